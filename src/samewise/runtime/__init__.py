@@ -1,0 +1,1 @@
+"""Errors, threads, compiled kernels and progress: what every other package runs on."""
