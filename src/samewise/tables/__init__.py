@@ -1,0 +1,23 @@
+"""Read and write files and frames. No other package knows a format."""
+
+from samewise.tables.columns import free_name, require_columns, row_ids, stack
+from samewise.tables.files import check_output, read_table, write_table
+from samewise.tables.frames import Source, to_kind_of, with_columns_like
+from samewise.tables.outputs import check_writable, replacing
+from samewise.tables.text import as_text
+
+__all__ = [
+    "Source",
+    "as_text",
+    "check_output",
+    "check_writable",
+    "free_name",
+    "read_table",
+    "replacing",
+    "require_columns",
+    "row_ids",
+    "stack",
+    "to_kind_of",
+    "with_columns_like",
+    "write_table",
+]

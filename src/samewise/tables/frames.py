@@ -1,0 +1,114 @@
+"""The caller's pandas, Polars or Arrow table, in and out.
+
+pandas is converted a column at a time, because Polars' own conversion needs PyArrow, refuses
+mixed columns, and on the way back rounds integers that stand beside a null.
+"""
+
+import sys
+from typing import Any, Protocol
+
+import polars as pl
+
+from samewise.runtime.errors import InputError
+from samewise.tables.headers import check_distinct
+from samewise.tables.outputs import FilePath
+from samewise.tables.values import column_of
+
+
+class Frame(Protocol):
+    """A pandas, Polars or Arrow table."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+Source = FilePath | Frame
+
+
+def read_frame(source: Any) -> pl.DataFrame:
+    """Return `source` as a Polars frame. A pandas index is not a column."""
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
+    if isinstance(source, pl.DataFrame):
+        objects = [column for column in source if column.dtype == pl.Object]
+        return source.with_columns(column_of(column.name, column.to_list()) for column in objects)
+    if _is_pandas(source):
+        names = [str(name) for name in source.columns]
+        check_distinct(names)
+        return pl.DataFrame(
+            {name: _from_pandas(name, source.iloc[:, i]) for i, name in enumerate(names)}
+        )
+    if _is_arrow(source):
+        check_distinct(source.column_names)
+        return pl.DataFrame(source)
+    raise InputError(
+        f"A {type(source).__name__} is not a table. "
+        "Pass a file's path, or a pandas, Polars or Arrow table."
+    )
+
+
+def to_kind_of(frame: pl.DataFrame, source: Source) -> Any:
+    """Return `frame` as the kind of table that `source` is; as Polars if that is a path."""
+    if _is_pandas(source):
+        return sys.modules["pandas"].DataFrame(
+            {column.name: _to_pandas(column) for column in frame}
+        )
+    if _is_arrow(source):
+        return frame.to_arrow()
+    return frame
+
+
+def with_columns_like(source: Source, frame: pl.DataFrame, added: pl.DataFrame) -> Any:
+    """Return a new table: the caller's own, untouched, with the columns of `added` at its right.
+
+    `frame` is `read_table(source)`. `added` has a row for each of its rows and none of its names.
+    """
+    table: Any = source
+    if _is_pandas(source):
+        return table.assign(**{column.name: _to_pandas(column) for column in added})
+    if _is_arrow(source):
+        for column in added:
+            table = table.append_column(column.name, column.to_arrow())
+        return table
+    return (source if isinstance(source, pl.DataFrame) else frame).hstack(added)
+
+
+def _is_pandas(source: object) -> bool:
+    pandas = sys.modules.get("pandas")  # Whoever holds such a table has imported its library.
+    return pandas is not None and isinstance(source, pandas.DataFrame)
+
+
+def _is_arrow(source: object) -> bool:
+    arrow = sys.modules.get("pyarrow")
+    return arrow is not None and isinstance(source, arrow.Table | arrow.RecordBatch)
+
+
+def _from_pandas(name: str, column: Any) -> pl.Series:
+    import numpy as np
+
+    if isinstance(column.array, sys.modules["pandas"].arrays.ArrowExtensionArray):
+        return pl.Series(name, column.array.__arrow_array__())
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return pl.Series(name, column.to_numpy(), nan_to_null=True)
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "mM":
+        unit = "ms" if column.dt.unit == "s" else column.dt.unit  # Polars has no unit of seconds.
+        return pl.Series(name, column.dt.as_unit(unit).to_numpy())
+    cells = zip(column.astype(object).tolist(), column.isna().tolist(), strict=True)
+    values = [None if missing else value for value, missing in cells]
+    boxed = (np.number, np.bool_, np.str_, np.ndarray)
+    return column_of(name, [v.tolist() if isinstance(v, boxed) else v for v in values])
+
+
+def _to_pandas(column: pl.Series) -> Any:
+    """An array with no index, so that pandas places its values by position."""
+    pandas, dtype = sys.modules["pandas"], column.dtype
+    if (dtype.is_integer() or dtype == pl.Boolean) and column.has_nulls():
+        return pandas.array(column.to_list())
+    if dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.Duration):
+        return column.to_numpy(writable=True)
+    if isinstance(dtype, pl.Datetime):
+        moments = pandas.array(column.to_numpy(writable=True))
+        return (
+            moments.tz_localize("UTC").tz_convert(dtype.time_zone) if dtype.time_zone else moments
+        )
+    return pandas.Series(column.to_list()).array

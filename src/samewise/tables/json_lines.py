@@ -1,0 +1,58 @@
+"""JSON Lines: one object a line."""
+
+import json
+from typing import IO, Any
+
+import polars as pl
+
+from samewise.runtime.errors import InputError
+from samewise.tables.headers import check_distinct
+from samewise.tables.text import full_text
+from samewise.tables.values import column_of
+
+
+def read_json_lines(text: str) -> pl.DataFrame:
+    """Parse `text` into a column for each key that any line has.
+
+    Polars' own reader is not used: it rounds large integers in a column that also holds a float.
+    """
+    decode = json.JSONDecoder(object_pairs_hook=_object).decode
+    rows = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            row = decode(line)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"line {number:,} is not valid JSON ({error.msg}: character {error.colno}). "
+                "Put one whole object on each line."
+            ) from error
+        if not isinstance(row, dict):
+            raise InputError(f"line {number:,} is not a JSON object. Put one object on each line.")
+        rows.append(row)
+    names = dict.fromkeys(name for row in rows for name in row)
+    if not names:
+        raise InputError("it is empty. Put one object on each line.")
+    return pl.DataFrame({name: column_of(name, [row.get(name) for row in rows]) for name in names})
+
+
+def write_json_lines(frame: pl.DataFrame, file: IO[bytes]) -> None:
+    """Write `frame` with every key on every line."""
+    cells = {column.name: column if _fits(column.dtype) else full_text(column) for column in frame}
+    pl.DataFrame(cells).write_ndjson(file)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    row = dict(pairs)
+    if len(row) < len(pairs):
+        check_distinct(name for name, _ in pairs)
+    return row
+
+
+def _fits(dtype: object) -> bool:
+    if isinstance(dtype, pl.List | pl.Array):
+        return _fits(dtype.inner)
+    if isinstance(dtype, pl.Struct):
+        return all(_fits(field.dtype) for field in dtype.fields)
+    return dtype not in (pl.Binary, pl.Object)
