@@ -1,0 +1,6 @@
+"""Score a result against the truth."""
+
+from samewise.evaluation.accuracy import Accuracy
+from samewise.evaluation.results import evaluate_result
+
+__all__ = ["Accuracy", "evaluate_result"]
