@@ -96,19 +96,8 @@ def _parse(data: bytes, ending: str) -> pl.DataFrame:
 
         return read_workbook(data)
     if ending in _SEPARATORS:
-        return read_delimited(_decode(data), _SEPARATORS[ending])
-    return read_json_lines(_decode(data))
-
-
-def _decode(data: bytes) -> str:
-    cure = 'Save it as UTF-8 (in Excel, "CSV UTF-8").'
-    if b"\0" in data[:64]:
-        raise InputError(f"it is UTF-16 or binary, not UTF-8 text. {cure}")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line:,} is not UTF-8 text. {cure}") from error
+        return read_delimited(data, _SEPARATORS[ending])
+    return read_json_lines(data)
 
 
 def _write(frame: pl.DataFrame, file: IO[bytes], ending: str) -> None:

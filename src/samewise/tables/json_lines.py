@@ -6,27 +6,28 @@ from typing import IO, Any
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.tables.encoding import decode
 from samewise.tables.headers import check_distinct
 from samewise.tables.text import full_text
 from samewise.tables.values import column_of
 
 
-def read_json_lines(text: str) -> pl.DataFrame:
-    """Parse `text` into a column for each key that any line has.
+def read_json_lines(data: bytes) -> pl.DataFrame:
+    """Parse `data` into a column for each key that any line has.
 
     Polars' own reader is not used: it rounds large integers in a column that also holds a float.
     """
-    decode = json.JSONDecoder(object_pairs_hook=_object).decode
+    parse = json.JSONDecoder(object_pairs_hook=_object).decode
     rows = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(decode(data).split("\n"), start=1):
         if not line.strip():
             continue
         try:
-            row = decode(line)
+            row = parse(line)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"line {number:,} is not valid JSON ({error.msg}: character {error.colno}). "
-                "Put one whole object on each line."
+                "Put one whole object on each line, with no array around them."
             ) from error
         if not isinstance(row, dict):
             raise InputError(f"line {number:,} is not a JSON object. Put one object on each line.")

@@ -50,7 +50,7 @@ def _read_sheet(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.
     names = header_names(grid.filter(filled))
     start = filled.arg_true()[0] + 1
     texts = grid.slice(start)
-    if used := [column.name for column in texts if column.count()]:
+    if used := [column.name for column in texts if column.str.contains(r"\d|true|false").any()]:
         load = partial(
             book.load_sheet,
             sheet.name,
@@ -70,7 +70,7 @@ def _exact(text: pl.Series, number: pl.Series, guess: pl.Series) -> pl.Series:
     """The guess, unless it lost a cell, as it does "N/A" or TRUE among numbers; else text."""
     parsed = text.cast(pl.Float64, strict=False)
     if guess.count() == text.count():
-        if guess.dtype.is_float() and parsed.count() == text.count():
+        if guess.dtype.is_float() and parsed.is_finite().sum() == text.count():
             whole = as_text(guess).cast(pl.Int64, strict=False)
             return whole if whole.count() == guess.count() else guess
         if guess.dtype == pl.Datetime:
