@@ -39,7 +39,6 @@ class _Weights(NamedTuple):
 
     symbols: Array
     odds: Array
-    rare_match: float
     stay: float
     finish: float
     character_terms: Array
@@ -91,7 +90,7 @@ class PairHmm:
         other pairs, the number of threads, and which string is on the left.
         """
         chars, offsets = _read_only(chars, np.uint32), _read_only(offsets, np.int64)
-        weights = self._weights._replace(odds=self._weights.odds.astype(np.float32))
+        weights = self._weights._replace(odds=self._weights.odds.astype(np.float32).ravel())
         out = np.empty(len(left), np.float32)
 
         def score(part: slice) -> None:
@@ -137,7 +136,7 @@ class PairHmm:
         _require(np.isclose(model.substitution.sum() + model.rare_match, 1), "substitution")
         _require(np.array_equal(model.substitution, model.substitution.T), "substitution")
         weights = model._weights
-        factors = np.append(weights.odds, [weights.rare_match, weights.stay, weights.finish, 1])
+        factors = np.append(weights.odds, [weights.stay, weights.finish, 1])
         _require(factors.max() < 1e30 * factors.min(), "range of odds")  # The kernel is float32.
         return model
 
@@ -178,21 +177,21 @@ class PairHmm:
 
         The step never lowers the log likelihood of the pairs plus that of the pseudo-counts.
         """
-        substitution, gap = np.zeros_like(self.substitution), np.zeros_like(self.gap)
-        rare_match, transitions = np.zeros(1), np.zeros((2, 3))
+        pairings, gap = np.zeros_like(self._weights.odds), np.zeros_like(self.gap)
+        transitions = np.zeros((2, 3))
         height, width = spans[:, 1::2].max(axis=0, initial=0) + 1
         kernels.count_expected(
             _read_only(chars, np.uint32),
             spans,
             self._weights.symbols,
             self._weights.odds,
-            self._weights.rare_match,
             self._weights.stay,
             self._weights.finish,
             np.empty((height, width, 3)),
             np.empty((2, width)),
-            (substitution, rare_match, gap, transitions),
+            (pairings, gap, transitions),
         )
+        substitution, rare_match = pairings[:, :-1], pairings[-1, -1]
 
         def estimate(name: str, counts: Array, expected: Array) -> Array:
             smoothed = counts + smoothing * PSEUDO_COUNTS[name] * expected
@@ -221,12 +220,13 @@ class PairHmm:
         opening = either_gap / 2 / extend
         scale = opening * close / extend**2
         odds = scale * self.substitution / np.outer(self.gap, self.gap)
-        odds[-1, -1] *= self.rare_count / (self.rare_count - 1)
+        odds = np.column_stack([odds, odds[:, -1]])
+        odds[-1, -2] *= self.rare_count / (self.rare_count - 1)
+        odds[-1, -1] = scale * self.rare_match * self.rare_count / self.gap[-1] ** 2
         stop = 1 / (self.mean_length + 1)
         return _Weights(
             symbols=symbols,
             odds=odds,
-            rare_match=float(scale * self.rare_match * self.rare_count / self.gap[-1] ** 2),
             stay=repeat / (opening * close),
             finish=end_match / (opening * end_gap),
             character_terms=np.log(self.gap * extend / (self.background * (1 - stop))),

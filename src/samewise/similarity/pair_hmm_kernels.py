@@ -14,9 +14,9 @@ and hands on only ratios between neighbours. Those are bounded by the model, not
 nothing overflows, and nothing sinks into slow denormals.
 
 Every kernel takes packed strings (uint32 `chars`, int64 `offsets`) and int32 string numbers,
-which the caller keeps in range. `symbols` is uint8 and maps a code point to a row of the square
+which the caller keeps in range. `symbols` is uint8 and maps a code point to a row or column of
 `odds`; its last entry stands for all later code points. The last row of `odds` is for rare
-characters, and `rare_match` takes the place of its last entry when the two are equal.
+characters, which have two columns: the second is for when the two characters are equal.
 """
 
 import math
@@ -25,12 +25,10 @@ import numpy as np
 
 from samewise.runtime.kernels import Array, kernel
 
-_LANES = 32
+_LANES = 16
 # Where each row of lanes starts within a column's part of the work array. With constant distances
 # in a single array the compiler can prove that lanes are independent, and vectorises across them.
-_ODDS, _STAY, _UP, _DELETE, _COLUMN = (np.uint64(row * _LANES) for row in range(5))
-# Column 0 holds no characters, and lends its space to what passes along the row.
-_LEFT, _INSERT = _ODDS, _STAY
+_ODDS, _STAY, _UP, _DELETE, _LEFT, _INSERT, _COLUMN = (np.uint64(row * _LANES) for row in range(7))
 _NEGLIGIBLE = 1e-30
 
 
@@ -59,28 +57,42 @@ def orient(
 
 
 @kernel
-def _advance_row(work: Array, width: int) -> None:
-    """Apply the recurrence to `width` columns of one row, in every lane."""
-    for j in range(1, width + 1):
-        column = np.uint64(j) * _COLUMN
-        for index in range(_LANES):
-            lane = np.uint64(index)  # Signed indexes may wrap, which stops vectorisation.
-            at = column + lane
-            match, delete, insert = work[at + _ODDS], work[at + _DELETE], work[lane + _INSERT]
+def _advance_row(work: Array, odds: Array, row: Array, columns: Array, width: int) -> None:
+    """Apply the recurrence to `width` columns of one row, in every lane.
+
+    A cell's place in the flat `odds` is the sum of its lane's uint16 in `row` and in `columns[j]`.
+    Both arrive viewed as uint64, four lanes to a word, because loads are what limits the speed.
+    """
+    # Indexes are unsigned because a signed one may count from the end, which stops vectorisation.
+    for column in range(width + 1):
+        # Looking up one column ahead keeps the processor busy while it waits for the divisions.
+        ahead = np.uint64(column)
+        for word in range(_LANES // 4):
+            places = row[word] + columns[ahead, word]
+            for part in range(4):
+                place = (places >> np.uint64(16 * part)) & np.uint64(0xFFFF)
+                work[ahead * _COLUMN + np.uint64(4 * word + part) + _ODDS] = odds[place]
+        if column == 0:
+            continue
+        j = np.uint64(column - 1)
+        for lane in range(_LANES):
+            at = j * _COLUMN + np.uint64(lane)
+            match, delete, insert = work[at + _ODDS], work[at + _DELETE], work[at + _INSERT]
             total = work[at + _STAY] * match + (delete + insert)
-            per_left = np.float32(1) / work[lane + _LEFT]
+            per_left = np.float32(1) / work[at + _LEFT]
             per_up = np.float32(1) / work[at + _UP]
             work[at + _UP] = total * per_left
             work[at + _DELETE] = (match + delete) * per_left
-            work[lane + _LEFT] = total * per_up
-            work[lane + _INSERT] = (match + insert) * per_up
+            work[at + _COLUMN + _LEFT] = total * per_up
+            work[at + _COLUMN + _INSERT] = (match + insert) * per_up
 
 
-def scratch(longest: int) -> tuple[Array, Array, Array]:
+def scratch(longest: int) -> tuple[Array, ...]:
     """Allocate what `forward` works in, for strings of up to `longest` characters."""
     work = np.ones((longest + 1) * int(_COLUMN) + 16, np.float32)
     aligned = work[-work.ctypes.data % 64 // 4 :]  # No vector then straddles two cache lines.
-    return aligned, np.zeros((_LANES, longest), np.uint8), np.zeros(_LANES)
+    rows, columns = np.zeros((2, longest + 1, _LANES), np.uint16)
+    return aligned, rows, columns, rows.view(np.uint64), columns.view(np.uint64), np.zeros(_LANES)
 
 
 @kernel
@@ -90,75 +102,69 @@ def forward(
     order: Array,
     symbols: Array,
     odds: Array,
-    rare_match: float,
     stay: float,
     finish: float,
     character_terms: Array,
     constant: float,
-    scratch: tuple[Array, Array, Array],
+    scratch: tuple[Array, ...],
     out: Array,
 ) -> None:
     """Set `out` to each pair's log T, plus `constant`, plus a term for each of its characters.
 
-    Pairs are taken from `spans` in `order`, one to a lane; lanes never affect each other.
-    `odds` is float32.
+    Pairs are taken from `spans` in `order`, one to a lane. Lanes never affect each other, and past
+    the end of its strings a lane works on leftovers that nothing reads. `odds` is flat float32.
     """
-    work, columns, sums = scratch
-    beyond, rare = np.uint64(len(symbols) - 1), len(odds) - 1
+    work, rows, columns, row_words, column_words, sums = scratch
+    beyond, rare = np.uint64(len(symbols) - 1), len(character_terms) - 1
     for first in range(0, len(order), _LANES):
         lanes = min(_LANES, len(order) - first)
-        height = width = 0
+        lowest, height, width, any_rare = len(rows), 0, 0, False
         for lane in range(lanes):
             pair = order[first + lane]
-            start, n, m = spans[pair, 2], spans[pair, 1], spans[pair, 3]
-            height, width = max(height, n), max(width, m)
+            x, n, y, m = spans[pair, 0], spans[pair, 1], spans[pair, 2], spans[pair, 3]
+            lowest, height, width = min(lowest, n), max(height, n), max(width, m)
             terms = constant
+            for i in range(n):
+                symbol = symbols[min(np.uint64(chars[np.uint64(x + i)]), beyond)]
+                rows[np.uint64(i), np.uint64(lane)] = symbol * (rare + 2)
+                terms += character_terms[symbol]
+                any_rare |= symbol == rare
             for j in range(m):
-                symbol = symbols[min(np.uint64(chars[np.uint64(start + j)]), beyond)]
-                columns[np.uint64(lane), np.uint64(j)] = symbol
+                symbol = symbols[min(np.uint64(chars[np.uint64(y + j)]), beyond)]
+                columns[np.uint64(j), np.uint64(lane)] = symbol
                 terms += character_terms[symbol]
             sums[lane] = terms
             if n == 0:
                 out[pair] = terms if m else terms + math.log(finish)
 
-        for j in range(1, width + 1):
+        for j in range(width):
             for lane in range(_LANES):
                 at = np.uint64(j) * _COLUMN + np.uint64(lane)
                 work[at + _STAY] = stay
-                work[at + _UP] = 1 / stay if j == 1 else 1.0
+                work[at + _UP] = 1 / stay if j == 0 else 1.0
                 work[at + _DELETE] = 0
 
         for i in range(height):
             for lane in range(_LANES):
                 work[np.uint64(lane) + _LEFT] = 1 / stay if i == 0 else 1.0
                 work[np.uint64(lane) + _INSERT] = 0
-            ending = False
-            for index in range(lanes):
-                slot = np.uint64(index)
-                place = np.uint64(order[np.uint64(first) + slot])
-                if i >= spans[place, 1]:
-                    continue
-                char = chars[np.uint64(spans[place, 0] + i)]
-                symbol = symbols[min(np.uint64(char), beyond)]
-                sums[slot] += character_terms[symbol]
-                at = _COLUMN + slot + _ODDS
-                for j in range(width):
-                    work[at + np.uint64(j) * _COLUMN] = odds[symbol, columns[slot, np.uint64(j)]]
-                if symbol == rare:
-                    for j in range(spans[place, 3]):
-                        if chars[np.uint64(spans[place, 2] + j)] == char:
-                            work[at + np.uint64(j) * _COLUMN] = rare_match
-                if i + 1 == spans[place, 1]:
-                    work[np.uint64(spans[place, 3]) * _COLUMN + slot + _STAY] = finish
-                    ending = True
-            _advance_row(work, width)
-            for lane in range(lanes if ending else 0):
+            for lane in range(lanes if any_rare or i + 1 >= lowest else 0):
+                pair = order[first + lane]
+                x, n, y, m = spans[pair, 0], spans[pair, 1], spans[pair, 2], spans[pair, 3]
+                if i < n and rows[i, lane] == rare * (rare + 2):
+                    for j in range(m):
+                        if columns[j, lane] >= rare:
+                            columns[j, lane] = rare + (chars[x + i] == chars[y + j])
+                if i + 1 == n:
+                    work[np.uint64(m - 1) * _COLUMN + np.uint64(lane) + _STAY] = finish
+            _advance_row(work, odds, row_words[i], column_words, width)
+            for lane in range(lanes if i + 1 >= lowest else 0):
                 pair = order[first + lane]
                 if i + 1 == spans[pair, 1]:
                     log_total, product = sums[lane], 1.0
-                    for j in range(1, spans[pair, 3] + 1):
+                    for j in range(spans[pair, 3]):
                         product *= work[np.uint64(j) * _COLUMN + np.uint64(lane) + _UP]
-                        if not 1e-50 < product < 1e50:
+                        if not 1e-200 < product < 1e200:
                             log_total, product = log_total + math.log(product), 1.0
                     out[pair] = log_total + math.log(product)
 
@@ -169,20 +175,19 @@ def count_expected(
     spans: Array,
     symbols: Array,
     odds: Array,
-    rare_match: float,
     stay: float,
     finish: float,
     cells: Array,
     rows: Array,
-    counts: tuple[Array, Array, Array, Array],
+    counts: tuple[Array, Array, Array],
 ) -> None:
     """Add to `counts` how often each event is expected in the pairs: Baum-Welch's E step.
 
-    `counts` holds substitutions (shaped as `odds`), equal rare characters (1), gap emissions, and
+    `counts` holds substitutions (shaped as `odds`), gap emissions, and
     transitions (from match or gap; to match, gap or end). `cells` is (n + 1, m + 1, 3) and `rows`
     (2, m + 1) for the greatest lengths. All are float64.
     """
-    substitutions, rare_matches, gaps, transitions = counts
+    substitutions, gaps, transitions = counts
     beyond, rare = len(symbols) - 1, len(odds) - 1
     for pair in range(len(spans)):
         x, n, y, m = spans[pair, 0] - 1, spans[pair, 1], spans[pair, 2] - 1, spans[pair, 3]
@@ -195,10 +200,9 @@ def count_expected(
             for j in range(m + 1):
                 if i == 0 or j == 0:
                     match = 1.0 if i == j else 0.0
-                elif a == rare and chars[x + i] == chars[y + j]:
-                    match = rare_match
                 else:
-                    match = odds[a, symbols[min(chars[y + j], beyond)]]
+                    b = symbols[min(chars[y + j], beyond)]
+                    match = odds[a, b + (a == rare and chars[x + i] == chars[y + j])]
                 up, delete = rows[0, j], rows[1, j]
                 cells[i, j, 0], cells[i, j, 1], cells[i, j, 2] = match, delete, insert
                 total = stay * match + delete + insert
@@ -230,9 +234,8 @@ def count_expected(
                     b = symbols[min(chars[y + j], beyond)] if j else 0
                     gaps[a] += in_delete
                     gaps[b] += in_insert
-                    if i and j and a == rare and chars[x + i] == chars[y + j]:
-                        rare_matches[0] += in_match
-                    elif i and j:
-                        substitutions[a, b] += in_match
+                    if i and j:
+                        equal_rare = a == rare and chars[x + i] == chars[y + j]
+                        substitutions[a, b + equal_rare] += in_match
                 to_match, to_insert = rows[0, j], in_insert
                 rows[0, j], rows[1, j] = in_match, in_delete
