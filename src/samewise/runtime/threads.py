@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from samewise.runtime.errors import InputError
 
 Item = TypeVar("Item")
@@ -22,7 +24,8 @@ def thread_limit(threads: int | None) -> Iterator[None]:
         raise InputError(f"The number of threads must be at least 1, not {threads}.")
     token = _limit.set(threads)
     try:
-        yield
+        with threadpool_limits(1, "blas"):  # Its sums would otherwise depend on the cores.
+            yield
     finally:
         _limit.reset(token)
 

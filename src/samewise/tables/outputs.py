@@ -21,12 +21,15 @@ def check_writable(path: FilePath | None, inputs: Iterable[object] = ()) -> None
         return
     with _blaming(path):
         target = Path(path).resolve()
+        files = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+        if any(
+            f.resolve() == target or (f.exists() and target.exists() and f.samefile(target))
+            for f in files
+        ):
+            raise InputError("it is one of the inputs or another output. Choose another name.")
         if target.exists():
             if not target.is_file():
                 raise InputError("it is a folder or a device. Name a file.")
-            files = (Path(source) for source in inputs if isinstance(source, str | os.PathLike))
-            if any(file.exists() and file.samefile(target) for file in files):
-                raise InputError("it is one of the inputs. Choose another name.")
             if not os.access(target, os.W_OK):
                 raise InputError("it is read-only. Choose another name, or allow writing.")
         if not target.parent.is_dir():

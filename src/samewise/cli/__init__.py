@@ -1,0 +1,19 @@
+"""The `samewise` command: a thin shell over the Python verbs."""
+
+import os
+import sys
+
+from samewise.runtime.errors import InputError
+
+
+def main() -> None:
+    from samewise.cli.commands import app
+
+    try:
+        app(prog_name="samewise")
+    except InputError as error:
+        print(f"samewise: {error}", file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

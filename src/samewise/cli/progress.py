@@ -1,0 +1,31 @@
+"""Progress bars and notices on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from samewise.runtime.progress import Advance, watching
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """On a terminal, draw a bar for each stage and clear it after; always announce compiling."""
+    from samewise.runtime.kernels import on_first_compile
+
+    notice = "Compiling for this machine. This takes some seconds, and only once."
+    with (
+        on_first_compile(lambda: print(notice, file=sys.stderr)),
+        watching(_bar if sys.stderr.isatty() else None),
+    ):
+        yield
+
+
+@contextmanager
+def _bar(stage: str, total: int | None) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = ("{task.description:<20}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(stage, total=total)
+        yield lambda steps: progress.advance(task, steps)

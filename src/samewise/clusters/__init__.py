@@ -1,0 +1,1 @@
+"""From scored pairs to entities, and to one-to-one links."""

@@ -1,0 +1,72 @@
+"""From scored pairs to entities, comparing more pairs wherever two clusters nearly join."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.clusters.linkage import average_linkage
+from samewise.clusters.rules import Rules
+from samewise.fields.strings import offsets_of
+from samewise.runtime.kernels import Array
+
+_ROUNDS = 6
+_PROBES = 24  # The most pairs compared between two clusters in a round.
+
+
+class ScoredPairs:
+    """Every pair scored so far, sorted, which scores further pairs when asked for them."""
+
+    def __init__(self, pairs: Pairs, probability: Array, score: Callable[[Pairs], Array]) -> None:
+        self.pairs, self.probability, self._score = pairs, probability, score
+
+    def ask(self, pairs: Pairs) -> Array:
+        known = self.pairs.keys()
+        wanted = pairs.distinct().keys()
+        places = np.searchsorted(known, wanted)
+        new = np.append(known, -1)[places] != wanted
+        if new.any():
+            scored = self._score(Pairs.from_keys(wanted[new]))
+            self.probability = np.insert(self.probability, places[new], scored)
+            known = np.insert(known, places[new], wanted[new])
+            self.pairs = Pairs.from_keys(known)
+        return np.asarray(self.probability[np.searchsorted(known, pairs.keys())])
+
+
+def find_entities(
+    count: int, scored: ScoredPairs, threshold: float, rules: Rules | None = None
+) -> Array:
+    """Give each of `count` records the number of its cluster.
+
+    The first round counts pairs that were never candidates as disagreeing. Later rounds replace
+    that guess by a sample of the pairs between clusters that some likely match connects, so
+    that an entity is found whole however far it outgrows the candidates of one record.
+    """
+    labels = np.arange(count, dtype=np.int32)
+    links, totals = scored.pairs, scored.probability
+    for round_number in range(_ROUNDS):
+        merged = average_linkage(labels, links, totals, threshold, rules)
+        if round_number > 0 and np.array_equal(merged, labels):
+            break
+        labels, sizes = merged, np.bincount(merged, minlength=count)
+        likely = scored.pairs[scored.probability >= threshold]
+        links = Pairs(labels[likely.left], labels[likely.right])
+        links = links[links.left != links.right].distinct()
+        probes, link_of = _probes(labels, sizes, links)
+        means = np.bincount(link_of, scored.ask(probes), len(links)) / np.bincount(link_of)
+        totals = means * sizes[links.left] * sizes[links.right]
+    return labels
+
+
+def _probes(labels: Array, sizes: Array, links: Pairs) -> tuple[Pairs, Array]:
+    """All pairs between two linked clusters, or an even spread of them; and the link of each."""
+    members, starts = np.argsort(labels, kind="stable").astype(np.int32), offsets_of(sizes)
+    a, b = sizes[links.left], sizes[links.right]
+    taken = np.minimum(a * b, _PROBES)
+    link_of = np.repeat(np.arange(len(links)), taken)
+    step = np.arange(len(link_of)) - offsets_of(taken)[link_of]
+    a, b, taken = a[link_of], b[link_of], taken[link_of]
+    spread = (step * 0.6180339887 % 1 * b).astype(np.int64)
+    left = members[starts[links.left][link_of] + step * a // taken]
+    right = members[starts[links.right][link_of] + np.where(taken == a * b, step % b, spread)]
+    return Pairs(left, right), link_of

@@ -1,0 +1,105 @@
+"""In a link, let the pairs that share a record compete for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.runtime.kernels import Array
+
+_NEVER = 1e-14
+_SWEEPS = 8
+_LEAST_UNMATCHED = 0.05
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """How a record of one table takes partners in the other."""
+
+    share: float  # The share of matched records that have a second partner,
+    factor: float  # and what each further partner's odds are multiplied by.
+
+    @property
+    def single(self) -> bool:
+        return self.share == 0
+
+
+Rivalries = tuple[Rivalry, Rivalry]  # Of the left table's records and of the right's.
+_SINGLE = Rivalry(0.0, _NEVER)
+_MANY = Rivalry(0.5, 0.5)
+
+
+def find_rivalries(
+    pairs: Pairs, log_odds: Array, *, variants: bool, free: tuple[bool, bool] | None = None
+) -> Rivalries:
+    """`free` says whether the left and the right table are free of duplicates, if that is known."""
+    found = [_find_rivalry(owners, log_odds, variants) for owners in (pairs.left, pairs.right)]
+    for at, other_is_free in enumerate(reversed(free or ())):
+        found[at] = _SINGLE if other_is_free else _MANY if found[at].single else found[at]
+    return found[0], found[1]
+
+
+def _find_rivalry(owners: Array, log_odds: Array, variants: bool) -> Rivalry:
+    """Judge from the runners-up whether the other table holds duplicates.
+
+    `owners` is one side of the scored pairs. If the other table is free of duplicates, a
+    runner-up is seldom as good as a typical best match. Things that come in `variants` have good
+    runners-up anyway, so they need more of them, and a second partner must be nearly that good.
+    """
+    likely = np.flatnonzero(log_odds > 0)
+    if not len(likely):
+        return _SINGLE
+    order = likely[np.lexsort((-log_odds[likely], owners[likely]))]
+    ranked, first = log_odds[order], np.diff(owners[order], prepend=-1) != 0
+    typical = float(np.median(ranked[first]))
+    seconds = ranked[1:][first[:-1] & ~first[1:]]
+    # Half of the best matches beat the median, but both of two partners only a sixth as often.
+    share = min(1.0, 3 * np.sum(seconds >= typical) / np.sum(ranked[first] >= typical))
+    if share < (0.1 if variants else 0.002):
+        return _SINGLE
+    return Rivalry(share, share * (np.exp(-typical * (1 - share) ** 2) if variants else 1))
+
+
+def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable[int]) -> Array:
+    """Give each pair's probability once its rivals are counted, by belief propagation.
+
+    `rivalries` and `sizes` are those of the left and the right table. The more of a table is
+    matched, the fewer records are left to be a chance partner, and the higher all the odds.
+    """
+    live, sizes = np.flatnonzero(log_odds > -12), tuple(sizes)
+    sides = [np.unique(side[live], return_inverse=True)[1] for side in (pairs.left, pairs.right)]
+    odds = np.exp(np.minimum(log_odds[live].astype(np.float64), 30))
+    messages, scarcity = [np.ones(len(live)), np.ones(len(live))], 1.0
+    for _ in range(_SWEEPS * 2):
+        for at, (owners, rivalry) in enumerate(zip(sides, rivalries, strict=True)):
+            each = np.log1p(rivalry.factor * scarcity * odds * messages[1 - at])
+            others = np.maximum(np.bincount(owners, each)[owners] - each, 0)
+            messages[at] = 1 / (np.exp(-others) - np.expm1(-others) / rivalry.factor)
+        belief = scarcity * odds * messages[0] * messages[1]
+        belief /= 1 + belief
+        scarcity = 1.0
+        for owners, rivalry, size in zip(sides, rivalries, sizes, strict=True):
+            matched = np.minimum(np.bincount(owners, belief), 1).sum() / (size + 10)
+            scarcity /= max(1 - matched, _LEAST_UNMATCHED) * (1 - rivalry.share) + rivalry.share
+    probability = np.zeros(len(pairs))
+    probability[live] = belief
+    return probability
+
+
+def best_first(pairs: Pairs, single: tuple[bool, bool]) -> Array:
+    """Keep each pair, in order, unless a `single` side's record is in a pair already kept."""
+    sides = [
+        side for side, limited in zip((pairs.left, pairs.right), single, strict=True) if limited
+    ]
+    keep = np.ones(len(pairs), bool)
+    contested = np.zeros(len(pairs), bool)
+    for side in sides:
+        contested |= np.bincount(side)[side] > 1
+    taken: set[int] = set()
+    for at in np.flatnonzero(contested):
+        owners = [int(side[at]) for side in sides]
+        keep[at] = taken.isdisjoint(owners)
+        if keep[at]:
+            taken.update(owners)
+    return keep

@@ -1,0 +1,71 @@
+"""Carry the decisions made on distinct records back to the input rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.clusters.entities import ScoredPairs
+from samewise.clusters.rivals import Rivalries, best_first
+from samewise.fields.strings import offsets_of
+from samewise.runtime.kernels import Array
+
+
+@dataclass(frozen=True)
+class RowClusters:
+    cluster: Array  # Numbered from 1, in the order of each cluster's first row.
+    confidence: Array
+
+
+@dataclass(frozen=True)
+class RowLinks:
+    pairs: Pairs  # Of rows, counted through the left table and then the right.
+    probability: Array
+    single: tuple[bool, bool]  # Whether a left and a right record could have one partner only.
+
+
+def cluster_rows(
+    of_row: Array, entities: Array, scored: ScoredPairs, threshold: float
+) -> RowClusters:
+    """Identical rows share a cluster unless they say too little to match anything, or each other.
+
+    A row's confidence is the probability of its best match in its cluster, or, for a row left
+    alone, that its best match is none.
+    """
+    pairs, count = scored.pairs, len(entities)
+    inside = entities[pairs.left] == entities[pairs.right]
+    best, best_inside = np.zeros((2, count))
+    for side in (pairs.left, pairs.right):
+        np.maximum.at(best, side, scored.probability)
+        np.maximum.at(best_inside, side[inside], scored.probability[inside])
+    joined = (np.bincount(entities, minlength=count)[entities] > 1) | (best_inside >= threshold)
+    labels = np.where(joined[of_row], entities[of_row], count + np.arange(len(of_row)))
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    number = np.empty(len(first), np.int64)
+    number[np.argsort(first)] = np.arange(1, len(first) + 1)
+    return RowClusters(number[inverse], np.where(joined, best_inside, 1 - best)[of_row])
+
+
+def link_rows(
+    of_row: Array, pairs: Pairs, probability: Array, rivalries: Rivalries, ranks: Array | None
+) -> RowLinks:
+    """Link the rows of each matched pair of records, sorted by left row and then by right.
+
+    Identical rows are all linked, since nothing could choose among them, unless `ranks` is given:
+    then one partner means one row, and the lowest rank wins.
+    """
+    single = (rivalries[0].single, rivalries[1].single)
+    order = np.argsort(-probability, kind="stable")
+    if ranks is None:
+        order = order[best_first(pairs[order], single)]
+    pairs, probability = pairs[order], probability[order]
+
+    copies = np.bincount(of_row)
+    rows = np.lexsort((of_row,) if ranks is None else (ranks, of_row)).astype(np.int32)
+    starts, sizes = offsets_of(copies), copies[pairs.left] * copies[pairs.right]
+    pair = np.repeat(np.arange(len(pairs)), sizes)
+    a, b = np.divmod(np.arange(len(pair)) - offsets_of(sizes)[pair], copies[pairs.right][pair])
+    links = Pairs(rows[starts[pairs.left][pair] + a], rows[starts[pairs.right][pair] + b])
+    kept = np.arange(len(links)) if ranks is None else np.flatnonzero(best_first(links, single))
+    kept = kept[np.argsort(links[kept].keys())]
+    return RowLinks(links[kept], probability[pair][kept], single)

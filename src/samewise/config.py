@@ -1,0 +1,108 @@
+"""The settings of a job: what the user chose and what was guessed, as a TOML file."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from samewise.fields.description import field_from_dict, field_to_dict
+from samewise.fields.field import Field
+from samewise.runtime.errors import InputError
+from samewise.tables import replacing
+
+VERSION = 1
+Side = Literal["both", "left", "right", "neither"]
+
+DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
+    "both": (True, True),
+    "left": (True, False),
+    "right": (False, True),
+    "neither": (False, False),
+}
+
+_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
+    "version": ((int,), "a whole number"),
+    "id": ((str,), "a column name"),
+    "right_id": ((str,), "a column name"),
+    "threshold": ((float, int), "a number"),
+    "people": ((bool,), "true or false"),
+    "duplicate_free": ((str,), "text"),
+    "across_sources": ((bool,), "true or false"),
+    "must_agree": ((list,), "a list of column names"),
+    "must_differ": ((list,), "a list of column names"),
+    "keys": ((list,), "a list of pairs of column names"),
+    "fields": ((list,), "a list of fields"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """Whatever is `None`, and the kind of any column not in `fields`, is guessed."""
+
+    id: str | None = None
+    right_id: str | None = None
+    threshold: float | None = None
+    people: bool | None = None
+    duplicate_free: Side | None = None  # The tables of a link that hold no duplicates.
+    across_sources: bool = False
+    must_agree: tuple[str, ...] = ()
+    must_differ: tuple[str, ...] = ()
+    keys: tuple[tuple[str, ...], ...] | None = None  # Pairs of fields, each named by a column.
+    fields: tuple[Field, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 < self.threshold <= 1:
+            raise InputError(f"The threshold must be above 0 and at most 1, not {self.threshold}.")
+        if self.duplicate_free not in (None, *DUPLICATE_FREE):
+            raise InputError(
+                f"duplicate_free must be one of {', '.join(DUPLICATE_FREE)}, "
+                f"not {self.duplicate_free!r}."
+            )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        import tomli_w
+
+        saved: dict[str, Any] = {"version": VERSION}
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value is not None and value != setting.default:
+                saved[setting.name] = value
+        saved["fields"] = [field_to_dict(field) for field in self.fields]
+        with replacing(path) as temporary:
+            temporary.write_text(tomli_w.dumps(saved), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Config":
+        try:
+            return cls(**_settings(tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))))
+        except OSError as error:
+            raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
+        except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"The config {path} is not TOML in UTF-8: {error}.") from None
+        except InputError as error:
+            raise InputError(f"In the config {path}: {error}") from None
+
+
+def _settings(saved: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(version := saved.get("version"), int) and version > VERSION:
+        raise InputError(f"its version is {version}, newer than {VERSION}. Upgrade samewise.")
+    for name, value in saved.items():
+        if name not in _TYPES:
+            raise InputError(f"{name!r} is not a setting. The settings are {', '.join(_TYPES)}.")
+        if type(value) not in _TYPES[name][0]:
+            raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}.")
+    settings = {name: value for name, value in saved.items() if name != "version"}
+    for name in {"must_agree", "must_differ"} & saved.keys():
+        settings[name] = _names(name, saved[name])
+    if "keys" in saved:
+        settings["keys"] = tuple(_names("keys", key, 2) for key in saved["keys"])
+    settings["fields"] = tuple(map(field_from_dict, saved.get("fields", [])))
+    return settings
+
+
+def _names(setting: str, value: object, count: int | None = None) -> tuple[str, ...]:
+    names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+    if not (isinstance(value, list) and names and count in (None, len(value))):
+        raise InputError(f"{setting} must be {_TYPES[setting][1]}, and {value!r} does not fit.")
+    return tuple(value)

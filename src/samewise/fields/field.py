@@ -1,0 +1,69 @@
+"""A field: one or more columns that are compared as one value of a known kind."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import polars as pl
+
+from samewise.tables import as_text
+
+
+class Kind(StrEnum):
+    NAME = "name"  # What the thing is called: a person's names, a company, a title.
+    TEXT = "text"
+    LONG_TEXT = "long_text"
+    DATE = "date"
+    NUMBER = "number"
+    PHONE = "phone"
+    EMAIL = "email"
+    URL = "url"
+    CODE = "code"
+    ADDRESS = "address"
+    IGNORE = "ignore"
+
+
+WORDY = frozenset({Kind.NAME, Kind.TEXT, Kind.LONG_TEXT, Kind.ADDRESS})
+_PERSONAL = r"(first|last|given|family|sur|fore|vor|nach|\b[fl])[ _-]?name|pr[eé]nom|apellido|姓"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field:
+    """`columns` are in the only or the left table, `right_columns` in the right table of a link.
+
+    Several columns on one side are joined with spaces. A side with none has the field blank.
+    """
+
+    kind: Kind
+    columns: tuple[str, ...] = ()
+    right_columns: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The field as the summary names it.
+
+        >>> Field(kind=Kind.NAME, columns=("first", "last"), right_columns=("name",)).label
+        'first + last = name'
+        """
+        sides = (" + ".join(side) for side in (self.columns, self.right_columns) if side)
+        return " = ".join(dict.fromkeys(sides))
+
+    @property
+    def names_people(self) -> bool:
+        """Whether a header says that the field is part of a person's name."""
+        headers = " ".join((*self.columns, *self.right_columns)).lower()
+        return re.search(_PERSONAL, headers) is not None
+
+    def side(self, side: int) -> tuple[str, ...]:
+        """The columns of the left (0) or the right (1) table."""
+        return self.right_columns if side else self.columns
+
+    def text(self, table: pl.DataFrame, side: int) -> pl.Series:
+        """The field's cells in `table`, which is the left (0) or the right (1) side."""
+        parts = [as_text(table[name]) for name in self.side(side)]
+        if not parts:
+            return pl.repeat(None, table.height, dtype=pl.String, eager=True)
+        if len(parts) == 1:
+            return parts[0]
+        joined = pl.concat_str(map(pl.lit, parts), separator=" ", ignore_nulls=True)
+        return pl.select(joined).to_series()

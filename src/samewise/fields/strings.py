@@ -1,0 +1,28 @@
+"""Strings packed into flat arrays, as kernels read them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from samewise.runtime.kernels import Array
+
+
+class Packed(NamedTuple):
+    """String `i` is the uint32 code points `chars[offsets[i] : offsets[i + 1]]`."""
+
+    chars: Array
+    offsets: Array
+
+
+def pack(strings: pl.Series) -> Packed:
+    joined = strings.str.join("").item() if len(strings) else ""
+    chars = np.frombuffer(bytearray(joined.encode("utf-32-le")), np.uint32)
+    return Packed(chars, offsets_of(strings.str.len_chars().to_numpy()))
+
+
+def offsets_of(lengths: Array) -> Array:
+    """Where each of a run of items starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

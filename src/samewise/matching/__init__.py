@@ -1,0 +1,1 @@
+"""Pair features, the learner that needs no labels, and the model that it gives."""

@@ -1,0 +1,197 @@
+"""Check the first score against the data, one held-out field at a time.
+
+Among true matches a field agrees at a steady, high rate; among other pairs, hardly ever. So the
+rate at which one field agrees among the pairs that the *other* fields favour tells what share of
+those pairs are matches, with no labels. Where people at one address seldom share a first name,
+the address does not make a match. Each check is an ordinary regression on something observed, so
+it cannot drift to another meaning of "match", as EM on all fields at once does.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from samewise.fields.field import Kind
+from samewise.fields.records import Records
+from samewise.matching.comparison import Comparison
+from samewise.matching.evidence import Evidence, name_alone, weigh
+from samewise.matching.levels import Level
+from samewise.matching.regression import fit_logistic, sigmoid
+from samewise.matching.sample import Sample
+from samewise.matching.traits import Traits
+from samewise.runtime.kernels import Array
+from samewise.runtime.threads import parallel_map
+
+_MOST_CHECKS = 8
+_MOST_WITNESSES = 16  # The fields whose weights a check refits.
+_MOST_COUPLED = 6  # Those of them whose agreeing together may count for less.
+_CASES = 8000
+_SURE = 4.0
+# The levels of true matches in a typical field.
+_USUAL_MATCH = np.array([0.55, 0.16, 0.08, 0.04, 0.03, 0.007, 0.03, 0.007, 0.02, 0.02, 0.056])
+
+
+@dataclass(frozen=True)
+class _Study:
+    records: Records
+    sample: Sample
+    traits: Traits
+    evidence: Evidence
+    favoured: Array  # The candidates that the first score takes for matches.
+    ranking: Array  # Field numbers: the names, then the rest by what they gave those pairs.
+
+
+def checked_log_odds(
+    records: Records, sample: Sample, compared: Comparison, traits: Traits
+) -> Array:
+    """Give each sampled pair the log odds of its most sceptical check."""
+    evidence = weigh(records, sample, compared, traits)
+    first = evidence.log_odds()
+    favoured = (first > 0) & (np.arange(len(first)) < sample.candidates)
+    worth = (evidence.surprise * evidence.agrees)[:, favoured].sum(axis=1, dtype=np.float64)
+    ranking = np.lexsort((-worth, ~traits.names))
+    study = _Study(records, sample, traits, evidence, favoured, ranking)
+
+    kinds = np.array([field.kind for field in records.fields])
+    by_chance = (evidence.chance * evidence.agreeing).sum(axis=1)
+    useful = (worth > 0.05 * worth.max()) | traits.names | (kinds == Kind.ADDRESS)
+    useful &= (by_chance < 0.2) & (kinds != Kind.LONG_TEXT) & ~traits.overlapping.all(axis=1)
+    held_out = ranking[useful[ranking]][:_MOST_CHECKS].tolist()
+    checks = dict(zip(held_out, parallel_map(lambda f: _check(study, f), held_out), strict=True))
+
+    by_names = [check for field, check in checks.items() if traits.names[field]]
+    context = ~traits.overlapping[traits.names].any(axis=0)
+    if traits.names.any() and -np.log(by_chance[context]) @ traits.filled[context] < 1:
+        alone = traits.overlapping[np.ix_(traits.names, traits.names)].all()
+        by_names = [name_alone(records, compared, traits)] if alone else by_names
+    log_odds = np.fmin.reduce([np.full(len(first), np.nan), *by_names])
+    log_odds = np.where(np.isnan(log_odds), first, log_odds)
+
+    # One name with one birth date or e-mail address is one person, wherever they now live.
+    moved = evidence.agrees[np.isin(kinds, (Kind.DATE, Kind.EMAIL))].any(axis=0) & traits.people
+    moved &= ~evidence.differs[traits.names].any(axis=0)
+    for field, check in checks.items():
+        if not traits.names[field]:
+            objects = evidence.differs[field] & ~moved
+            log_odds = np.where(objects, np.fmin(log_odds, check + 1), log_odds)
+
+    identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
+    identical &= compared.rarity.sum(axis=0) >= records.most_rarity - 1.2
+    return np.where(identical, np.maximum(log_odds, _SURE), log_odds)
+
+
+def _check(study: _Study, field: int) -> Array:
+    """Log odds with the other fields' weights fitted to `field`; NaN where it has no say."""
+    evidence, traits = study.evidence, study.traits
+    others = study.ranking[~traits.overlapping[field][study.ranking]]
+    claimed = evidence.log_odds(others)
+    present, agrees = evidence.levels[field] != Level.BLANK, evidence.agrees[field]
+    in_matches = _agreement_in_matches(study, field, claimed)
+    if in_matches is None:
+        return np.full(len(claimed), np.nan)
+    by_chance = float(evidence.chance[field] @ evidence.agreeing[field])
+
+    features, ridge = _witnesses(evidence, others[:_MOST_WITNESSES], claimed)
+    cases, weights = _thin(study.sample, present, agrees, claimed)
+    signs, centre = np.ones(len(features)), np.zeros(len(features))
+    signs[0], centre[1] = 0, 1
+    coefficients = fit_logistic(
+        features[:, cases],
+        agrees[cases].astype(np.float64),
+        weights=weights,
+        ridge=ridge,
+        signs=signs,
+        centre=centre,
+        rates=(0.8 * by_chance, in_matches),
+    )
+    # Where the others claim little, matches are too few to count, and the claim stands.
+    upheld = np.maximum(coefficients.astype(np.float32) @ features, np.minimum(claimed, -2))
+    log_odds = upheld + _own_weight(study, field, sigmoid(upheld), in_matches, by_chance)
+    spoken_for = traits.overlapping[field].sum() > 1
+    return np.where(present | ~spoken_for, log_odds, np.nan)
+
+
+def _agreement_in_matches(study: _Study, field: int, claimed: Array) -> float | None:
+    """How often `field` agrees in matches, or None if too seldom to judge by.
+
+    It is read off the pairs that the other fields favour most, and leans low, since a dirty copy
+    tends to be dirty in several fields. A table with no duplicates would give any rate, so the
+    kinds of field that define a thing have a floor.
+    """
+    evidence, traits, kind = study.evidence, study.traits, study.records.fields[field].kind
+    agrees = evidence.agrees[field]
+    present = np.flatnonzero(evidence.levels[field, : study.sample.candidates] != Level.BLANK)
+    taken = max(1, int(0.3 * np.count_nonzero(agrees & study.favoured)))
+    best = present[np.argsort(-claimed[present], kind="stable")[:taken]]
+    rate = (agrees[best].sum() + 5 * (0.93 if kind is Kind.NAME else 0.8)) / (len(best) + 5)
+    floor = 0.0
+    if kind is Kind.NAME:
+        floor = 0.6 if traits.wordy[field] else 0.8
+    elif kind is (Kind.DATE if traits.people else Kind.ADDRESS) and traits.filled[field] > 0.7:
+        floor = 0.85
+    return None if max(rate, floor) < 0.45 else max(floor, 0.98 - 1.3 * (1 - float(rate)))
+
+
+def _witnesses(evidence: Evidence, fields: Array, claimed: Array) -> tuple[Array, Array]:
+    """The features of a check, each of which can only raise the odds, and the ridge of each.
+
+    The first two are a constant and the first score, which is all that a small table can fit.
+    """
+    damped = np.minimum(claimed, 0) + 3 * np.log1p(np.maximum(claimed, 0) / 3)
+    levels, agrees, differs = (
+        x[fields] for x in (evidence.levels, evidence.agrees, evidence.differs)
+    )
+    surprise = evidence.surprise[fields]
+    couples = combinations(agrees[:_MOST_COUPLED], 2)
+    raising = [(np.ones((1, len(claimed))), 0.2), (damped[None], 3.0)]
+    raising += [(surprise * agrees, 10.0), (surprise * differs, 10.0)]
+    lowering = [
+        (differs, 0.5),
+        (agrees & (levels != Level.EQUAL), 1.0),
+        (levels == Level.DIFFERENT, 1.0),
+        (evidence.number_clash[fields], 1.0),
+        *(((a & b)[None], 0.5) for a, b in couples),
+    ]
+    features = np.vstack([rows for rows, _ in raising + lowering], dtype=np.float32)
+    features[sum(len(rows) for rows, _ in raising) :] *= -1
+    return features, np.concatenate([[ridge] * len(rows) for rows, ridge in raising + lowering])
+
+
+def _thin(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tuple[Array, Array]:
+    """A few thousand pairs that have the field, mostly the likely ones, and their weights."""
+    dull = ~agrees & (np.arange(len(agrees)) < sample.candidates)
+    interest = np.where(claimed > -4, 1.0, np.where(dull, 0.09, 0.3)) * present
+    kept = np.minimum(1, interest * _CASES / max(interest.sum(), 1))
+    cases = np.flatnonzero(np.random.default_rng(0).random(len(kept)) < kept)
+    return cases, sample.weights[cases] / kept[cases] / sample.weights[0]
+
+
+def _own_weight(
+    study: _Study, field: int, prior: Array, in_matches: float, by_chance: float
+) -> Array:
+    """The log odds that the held-out field itself adds, given the `prior` from the others."""
+    evidence = study.evidence
+    levels, agrees, agreeing = (
+        evidence.levels[field],
+        evidence.agrees[field],
+        evidence.agreeing[field],
+    )
+    matching = prior * np.where(agrees, in_matches, 1 - in_matches)
+    matching /= matching + (1 - prior) * np.where(agrees, by_chance, 1)
+
+    def tally(shares: Array) -> Array:
+        weights = study.sample.weights / study.sample.weights[0]
+        return np.bincount(levels, shares * weights, len(Level))[: Level.BLANK]
+
+    matches = tally(matching) + 10 * _USUAL_MATCH
+    matches[agreeing] *= in_matches / matches[agreeing].sum()
+    matches[~agreeing] *= (1 - in_matches) / matches[~agreeing].sum()
+    # Partial likeness is judged against near misses, which have it far more than random pairs do.
+    chance = evidence.chance[field]
+    misses = tally((1 - matching) * np.minimum(prior, 0.1)) + chance
+    misses = np.maximum(misses / misses.sum(), chance * (np.arange(Level.BLANK) < Level.DIFFERENT))
+    typical = np.append(np.log(matches / np.where(agreeing, chance, misses)), 0)[levels]
+    own = np.append(np.log(matches), 0)[levels] + evidence.surprise[field]
+    inexact = np.where(agrees, np.minimum(typical + 2, own + 1), typical)
+    return np.where(levels == Level.EQUAL, own, inexact)

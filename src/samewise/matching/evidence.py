@@ -1,0 +1,95 @@
+"""A first score for each pair, from how surprising its agreements would be by chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.fields.field import Kind
+from samewise.fields.records import Records
+from samewise.matching.comparison import Comparison
+from samewise.matching.levels import UNWORDED, Level, grade
+from samewise.matching.sample import Sample
+from samewise.matching.traits import Traits
+from samewise.runtime.kernels import Array
+
+# The levels of unrelated values in a typical field, worth `_PRIOR_PAIRS` pairs of the table's own.
+_USUAL_CHANCE = np.array([0.001, 0.001, 0.002, 0.003, 0.003, 0.01, 0.01, 0.03, 0.03, 0.06, 0.85])
+_PRIOR_PAIRS = 200
+_MATCHES_A_RECORD = 0.3
+_DECAY = 0.8  # Fields agree together, so each further agreement counts for less.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """Arrays of shape (fields, pairs), unless noted."""
+
+    levels: Array
+    chance: Array  # (fields, levels): how often each level occurs among all the table's pairs.
+    agreeing: Array  # (fields, levels): the levels that count as agreement.
+    agrees: Array
+    differs: Array  # A blank neither agrees nor differs.
+    number_clash: Array
+    surprise: Array  # Minus the log of the chance of being this alike.
+    weight: Array  # The field's share of the log odds.
+    base: float  # The log odds of a pair of which nothing is known.
+
+    def log_odds(self, fields: Array | slice = slice(None)) -> Array:
+        """The first score, from the given fields alone."""
+        weight = self.weight[fields]
+        support = np.sort(np.maximum(weight.T, 0, order="C"), axis=1)
+        decay = (_DECAY ** np.arange(len(weight))[::-1]).astype(np.float32)
+        return np.asarray(self.base + support @ decay + np.minimum(weight, 0).sum(axis=0))
+
+
+def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits) -> Evidence:
+    levels = grade(records, compared)
+    counts = np.array([np.bincount(row, sample.weights, len(Level)) for row in levels])
+    chance = counts[:, : Level.BLANK] + _PRIOR_PAIRS * _USUAL_CHANCE
+    chance /= chance.sum(axis=1, keepdims=True)
+
+    kinds = [field.kind for field in records.fields]
+    loose = traits.wordy | np.array([kind is Kind.NUMBER for kind in kinds])
+    last_agreeing = np.where(loose, Level.MOSTLY, Level.PART)[:, None]
+    agrees = levels <= last_agreeing
+    differs = compared.both & ~agrees
+    worded = np.array([kind not in UNWORDED for kind in kinds])[:, None]
+
+    as_alike = np.pad(-np.log(chance.cumsum(axis=1)), ((0, 0), (0, 1))).astype(np.float32)
+    typical = np.take_along_axis(as_alike, levels, axis=1)
+    # An agreement on a common value is less surprising than the field's typical agreement.
+    own = np.where(worded, np.minimum(compared.shared, typical + 1), typical)
+    own = np.where(compared.equal, compared.rarity, own)
+    own = np.maximum(own, worded * np.minimum(0.7 * compared.shared, records.most_rarity + 2))
+    surprise = np.where(agrees, own, typical)
+
+    number_clash = worded & (compared.number_conflict > 0)
+    weight = np.where(agrees, 0.9 * surprise - (levels != Level.EQUAL), 0.4 * surprise)
+    weight += 1.6 * compared.elsewhere * (compared.elsewhere >= 0.7) - number_clash
+    weight -= differs * np.where(traits.names, 3.0, 1.5).astype(np.float32)[:, None]
+    weight /= (traits.overlapping.sum(axis=1, keepdims=True) ** 0.7).astype(np.float32)
+    # The added pairs keep a tiny table from expecting that any two rows match.
+    pairs_a_record = sample.weights.sum() / len(records) + 25
+    return Evidence(
+        levels=levels,
+        chance=chance,
+        agreeing=np.arange(Level.BLANK) <= last_agreeing,
+        agrees=agrees,
+        differs=differs,
+        number_clash=number_clash,
+        surprise=surprise,
+        weight=weight,
+        base=float(np.log(_MATCHES_A_RECORD / pairs_a_record)),
+    )
+
+
+def name_alone(records: Records, compared: Comparison, traits: Traits) -> Array:
+    """Log odds for a table that has nothing to check its name against.
+
+    Most of the words must be shared, the more so the fewer there are, and be rare enough.
+    """
+    at, top = int(np.argmax(traits.names * (1 + traits.words))), records.most_rarity
+    found = 0.6 * compared.found_most[at] + 0.4 * compared.found_least[at]
+    needed = 0.55 + 0.6 / max(traits.words[at], 3)
+    lost = (2 * compared.number_conflict[at] + compared.conflict[at]) / top
+    log_odds = np.minimum(14 * (found - needed) - lost, compared.shared[at] - top + 2)
+    return np.where(compared.found_least[at] >= 0.99, np.maximum(log_odds, 4), log_odds)

@@ -1,0 +1,105 @@
+"""A model, and its file: versioned JSON, which holds numbers and text and can run nothing."""
+
+import json
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from samewise.fields.description import field_from_dict, field_to_dict
+from samewise.fields.field import Field, Kind
+from samewise.fields.frequencies import Frequencies
+from samewise.matching.features import feature_signs
+from samewise.matching.scorer import Scorer
+from samewise.runtime.errors import InputError
+from samewise.similarity.pair_hmm import PairHmm
+from samewise.tables import replacing
+
+FORMAT = "samewise model"
+VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Model:
+    """All that was learned from a table, for use on others with the same columns."""
+
+    fields: tuple[Field, ...]
+    people: bool
+    threshold: float
+    frequencies: Frequencies
+    scorer: Scorer
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(field.label for field in self.fields)}>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        saved = {
+            "format": FORMAT,
+            "version": VERSION,
+            "fields": [field_to_dict(field) for field in self.fields],
+            "people": self.people,
+            "threshold": self.threshold,
+            "weights": {
+                name: weight
+                for name, weight in zip(
+                    feature_signs(self.fields), self.scorer.weights.tolist(), strict=True
+                )
+                if weight
+            },
+            "spellings": [hmm and hmm.to_dict() for hmm in self.scorer.spellings],
+            "frequencies": asdict(self.frequencies),
+        }
+        with replacing(path) as temporary:
+            temporary.write_text(json.dumps(saved, ensure_ascii=False), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Model":
+        try:
+            saved = json.loads(Path(path).read_bytes())
+            if saved["format"] != FORMAT:
+                raise ValueError("it is another kind of file")
+            version = int(saved["version"])
+            if version <= VERSION:
+                return _from_dict(saved)
+        except OSError as error:
+            raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            raise InputError(
+                f"{path} is not a samewise model, or is damaged or cut short. Save the model again."
+            ) from None
+        raise InputError(
+            f"The model {path} has format version {version}, and this samewise reads up to "
+            f"{VERSION}. Upgrade samewise."
+        )
+
+
+def _from_dict(saved: dict[str, Any]) -> Model:
+    fields = tuple(map(field_from_dict, saved["fields"]))
+    names = feature_signs(fields)
+    weights = np.array([float(saved["weights"].get(name, 0)) for name in names])
+    spellings = tuple(None if hmm is None else PairHmm.from_dict(hmm) for hmm in saved["spellings"])
+    counts = saved["frequencies"]
+    frequencies = Frequencies(
+        records=int(counts["records"]),
+        values=tuple({text: int(n) for text, n in field.items()} for field in counts["values"]),
+        words={text: int(n) for text, n in counts["words"].items()},
+    )
+    numbers = [n for table in (*frequencies.values, frequencies.words) for n in table.values()]
+    if not (
+        len(fields) == len(spellings) == len(frequencies.values)
+        and all(field.kind is not Kind.IGNORE for field in fields)
+        and saved["weights"].keys() <= names.keys()
+        and np.all(np.abs(weights) < 1e6)
+        and all(0 <= n < 2**53 for n in (frequencies.records, *numbers))
+        and 0 < saved["threshold"] <= 1
+    ):
+        raise ValueError("its parts do not fit together")
+    return Model(
+        fields=fields,
+        people=bool(saved["people"]),
+        threshold=float(saved["threshold"]),
+        frequencies=frequencies,
+        scorer=Scorer(spellings=spellings, weights=weights),
+    )

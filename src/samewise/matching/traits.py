@@ -1,0 +1,70 @@
+"""What the records themselves show about their fields, before any pair is compared."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from samewise.fields.field import Kind
+from samewise.fields.records import Records
+from samewise.runtime.kernels import Array
+
+_RECORDS_READ = 300
+_TITLE_WORDS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """Arrays indexed by field."""
+
+    names: Array  # The field is of the kind "name".
+    words: Array  # The mean number of words in its values.
+    filled: Array  # The share of records that have it.
+    overlapping: Array  # (fields, fields): one repeats the other, as a full name does a surname.
+    people: bool  # The records are of people, who move house and have no variants or branches.
+
+    @property
+    def wordy(self) -> Array:
+        """The field's values are so long that copies seldom have just the same words."""
+        return self.words >= _TITLE_WORDS
+
+
+def find_traits(records: Records, *, people: bool) -> Traits:
+    columns = _read(records)
+    overlapping = np.eye(len(columns), dtype=bool)
+    sets = [list(map(set, column)) for column in columns]
+    for f, g in combinations(range(len(columns)), 2):
+        couples = zip(sets[f], sets[g], strict=True)
+        shares = [len(a & b) / min(len(a), len(b)) for a, b in couples if a and b]
+        overlapping[f, g] = overlapping[g, f] = len(shares) >= 3 and sum(shares) > 0.6 * len(shares)
+    filled = np.array([sum(map(bool, column)) for column in columns])
+    return Traits(
+        names=np.array([field.kind is Kind.NAME for field in records.fields]),
+        words=np.array([sum(map(len, column)) for column in columns]) / np.maximum(filled, 1),
+        filled=filled / len(columns[0]),
+        overlapping=overlapping,
+        people=people,
+    )
+
+
+def are_people(records: Records) -> bool:
+    """Whether a name field is headed like a person's, or is short and often holds a given name."""
+    for field, column in zip(records.fields, _read(records), strict=True):
+        values = [words for words in column if words]
+        given = sum((records.words.families[words, 0] >= 0).any() for words in values)
+        short = sum(map(len, values)) < _TITLE_WORDS * len(values)
+        if field.kind is Kind.NAME and (
+            field.names_people or (short and given > 0.15 * len(values))
+        ):
+            return True
+    return False
+
+
+def _read(records: Records) -> list[list[list[int]]]:
+    """For each field, the words of its value in each of a few hundred records."""
+    starts, ids = records.words.starts, records.words.ids
+    codes = records.codes[np.random.default_rng(0).permutation(len(records))[:_RECORDS_READ]]
+    return [
+        [ids[starts[v] : starts[v + 1]].tolist() if v >= 0 else [] for v in c]
+        for c in codes.T.tolist()
+    ]
