@@ -20,9 +20,10 @@ _TELLING_KINDS = frozenset({Kind.DATE, Kind.PHONE, Kind.EMAIL, Kind.URL, Kind.AD
 def align_fields(tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]]) -> list[Field]:
     """Give the fields of a link between the named columns of a left and a right table."""
     sides = [[Column.of(tables[side], name) for name in names[side]] for side in (0, 1)]
-    groups = _pair_up(*([c for c in side if c.kind is not Kind.IGNORE] for side in sides))
+    useful = [[c for c in sides[side] if _can_link(c, sides[1 - side])] for side in (0, 1)]
+    groups = _pair_up(*useful)
     paired = list(groups)
-    for side, columns in enumerate(sides):
+    for side, columns in enumerate(useful):
         placed = {column.name for group in paired for column in group[side]}
         for column in columns:
             if column.name in placed:
@@ -31,7 +32,7 @@ def align_fields(tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]])
                 home[side].append(column)
             else:
                 groups.append(([], [column]) if side else ([column], []))
-    return [
+    fields = [
         Field(
             kind=_shared_kind(left + right),
             columns=tuple(sorted((column.name for column in left), key=names[0].index)),
@@ -39,6 +40,24 @@ def align_fields(tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]])
         )
         for left, right in groups
     ]
+    left, right = (
+        [name for name in names[side] if all(name != column.name for column in useful[side])]
+        for side in (0, 1)
+    )
+    return [
+        *fields,
+        *(Field(kind=Kind.IGNORE, columns=(name,)) for name in left),
+        *(Field(kind=Kind.IGNORE, right_columns=(name,)) for name in right),
+    ]
+
+
+def _can_link(column: Column, others: list[Column]) -> bool:
+    """A row key helps only if the other table holds some of its values."""
+    if column.kind is Kind.IGNORE:
+        return False
+    return not column.is_row_key() or any(
+        other.distinct.is_in(column.distinct.implode()).any() for other in others
+    )
 
 
 def _pair_up(left: list[Column], right: list[Column]) -> list[Group]:
@@ -67,7 +86,7 @@ def _home(column: Column, side: int, groups: list[Group]) -> Group | None:
         own, other = (sum((c.pieces for c in group[s]), Counter[str]()) for s in (side, 1 - side))
         gain = _cosine(own + column.pieces, other) - _cosine(own, other)
         longer = sum(c.words for c in group[1 - side]) > sum(c.words for c in group[side]) + 0.5
-        if column.kind is not Kind.IGNORE and group[1 - side][0].kind in WORDY and longer:
+        if group[1 - side][0].kind in WORDY and longer:
             gain += 0.1 * (column.kind is group[1 - side][0].kind is Kind.NAME)
             if gain > best_gain:
                 best, best_gain = group, gain
@@ -83,5 +102,5 @@ def _cosine(a: Counter[str], b: Counter[str]) -> float:
 def _shared_kind(columns: list[Column]) -> Kind:
     kinds = {column.kind for column in columns}
     precedence = (Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.PHONE, Kind.EMAIL, Kind.URL)
-    general = (Kind.LONG_TEXT, Kind.TEXT, Kind.CODE, Kind.NUMBER, Kind.IGNORE)
+    general = (Kind.LONG_TEXT, Kind.TEXT, Kind.CODE, Kind.NUMBER)
     return next(kind for kind in (*precedence, *general) if kind in kinds)

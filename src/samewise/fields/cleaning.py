@@ -14,7 +14,7 @@ from samewise.fields.vocabulary import abbreviations
 MAX_CHARACTERS = 2000  # A cell is compared by this much of its start.
 
 _BLANK = (
-    r"^\W*(n\W?a|n\.? ?d\.|null|nil|none|nan|nat|unk|unknown|undefined|missing|tbd|tba|x{3,}|blank"
+    r"^\W*(n\W?a|n\.? ?d\.|null|nil|none|nan|unk|unknown|undefined|missing|tbd|tba|x{3,}|blank"
     r"|empty|not (available|applicable|known|given|provided|specified|listed)|no data)?\W*$"
 )
 _LEGAL_FORM = (
@@ -25,7 +25,12 @@ _LEGAL_FORM = (
 _UNSPACED = (
     r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*)"
 )
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ROUNDED = r"^\d[.,]\d+e\+\d+$"  # What a spreadsheet leaves of a long number: 4.47E+11.
+# How each month's name starts in English and the larger languages of western Europe.
+MONTHS = (
+    *("jan|ene|gen", "feb|fev", "mar", "apr|avr|abr", "may|mai|mag|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|aou|ago", "sep|set", "oct|okt|ott|outu", "nov", "dec|dez|dic"),
+)
 
 
 def clean(cells: pl.Series, kind: Kind) -> pl.Series:
@@ -34,7 +39,7 @@ def clean(cells: pl.Series, kind: Kind) -> pl.Series:
     >>> clean(pl.Series(["Café Zoë, Ltd.", "N/A", "北京 007"]), Kind.NAME).to_list()
     ['cafe zoe', None, '北 京 7']
     """
-    cleaned = _CLEANERS.get(kind, _words)(fold(cells))
+    cleaned = _CLEANERS.get(kind, _text)(fold(cells))
     return _select(cleaned, lambda text: pl.when(text != "").then(text))
 
 
@@ -74,26 +79,49 @@ def _split(text: pl.Series) -> pl.Series:
     return text.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
 
 
-def _words(text: pl.Series) -> pl.Series:
-    text = text.str.replace_all(r"(\d)\.0+\b", "$1")
-    text = _split(text.str.replace_many({"&": " and ", "++": " plus plus "}))
-    text = text.str.replace_all(r"\b0+(\d+)\b", "$1")
-    text = text.str.replace(_LEGAL_FORM, "").str.replace("^the ", "")
+def _plain_words(text: pl.Series) -> pl.Series:
+    text = text.str.replace_all(r"(\d)\.00?([^\w.]|\.?$|\. )", "$1$2")
+    text = text.str.replace_all(r"(^|[^\da-z.,]|\D[.,])0+(\d+)\b", "$1$2")  # But 1.05 is not 1.5.
+    text = text.str.replace_many({"&": " and ", "++": " plus plus "})
+    text = text.str.replace_all(r"(\w)\+(\W|$)", "$1 plus $2")
+    return _split(text.str.replace_all(r"\b([a-g])#( |$)", "$1 sharp "))
+
+
+def _abbreviate(text: pl.Series, shortest: int = 1) -> pl.Series:
     # Doubled spaces give each word its own two borders, so that neighbours are both replaced.
     spaced = " " + text.str.replace_all(" ", "  ", literal=True) + " "
-    short = {f" {word} ": f" {form} " for word, form in abbreviations().items()}
+    short = {f" {w} ": f" {form} " for w, form in abbreviations().items() if len(form) >= shortest}
     return spaced.str.replace_many(short).str.replace_all("  ", " ", literal=True).str.strip_chars()
 
 
+def _trimmed(text: pl.Series) -> pl.Series:
+    return _plain_words(text).str.replace(_LEGAL_FORM, "").str.replace("^the ", "")
+
+
+def _text(text: pl.Series) -> pl.Series:
+    return _abbreviate(_trimmed(text))
+
+
+def _name(text: pl.Series) -> pl.Series:
+    return _abbreviate(_trimmed(text), shortest=2)  # Else Ms West would be any Ms W.
+
+
+def _address(text: pl.Series) -> pl.Series:
+    return _abbreviate(_plain_words(text))  # Here CO and NV are states, not legal forms.
+
+
 def _code(text: pl.Series) -> pl.Series:
-    code = text.str.replace(r"^(\d+)\.0+$", "$1").str.replace_all(r"[^\p{L}\p{M}\p{N}]+", "")
+    code = text.str.replace(_ROUNDED, "").str.replace(r"^(\d+)\.0+$", "$1")
+    code = code.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", "")
     return code.str.strip_chars_start("0")  # Spreadsheets drop leading zeros.
 
 
 def _phone(text: pl.Series) -> pl.Series:
     """Keep each number's last nine digits, which country and trunk prefixes leave alone."""
-    text = text.str.replace_all(r"(x|ext\.?|#) ?\d+|\.0$", "").str.replace_all(r"[^\d,;|]", "")
-    text = text.str.replace_all(r"\d*(\d{9})\b", "$1")
+    text = text.str.replace(rf"{_ROUNDED}|\.0$", "").str.replace_all(r"\bor\b|\n", ";")
+    text = text.str.replace_all(r"(\d)\W*(x|ext[a-z]*|#)\W*\d+", "$1")
+    text = text.str.replace_all(r"[^\d,;|/]", "").str.replace_all(r"(\d{7})/", "$1;")
+    text = text.str.replace_all("/", "").str.replace_all(r"\d*(\d{9})\b", "$1")
     filler = "|".join(f"{digit}{{6,}}" for digit in range(10))
     return _split(text.str.replace_all(rf"\b({filler}|\d{{1,4}})\b", ""))
 
@@ -102,15 +130,27 @@ def _url(text: pl.Series) -> pl.Series:
     return _split(text.str.replace_all(r"^(\w+://)?(www\d?\.)?|/index\.\w+$", ""))
 
 
+def _cell_or_column(yes: pl.Series, no: pl.Series, *, tie: bool) -> pl.Series:
+    """Choose between two readings: as the cell itself shows, or else as most other cells do."""
+    yes, no = yes.fill_null(False), no.fill_null(False)
+    usual = tie if yes.sum() == no.sum() else yes.sum() > no.sum()
+    return yes | ~no if usual else yes & ~no
+
+
 def _number(text: pl.Series) -> pl.Series:
     """Read 1,234.5 and 1.234,5 alike. Zero mostly stands for "not known", so it is blank."""
+    text = text.str.replace_all(r"\p{Sc}", "").str.replace("−", "-")
     digits = text.str.extract(r"(-?\d[\d.,' ]*(e[-+]?\d+)?|-?\.\d+)").str.replace_all("[' ]", "")
     digits = digits.str.strip_chars_end(".,")
-    commas, points = (
-        digits.str.contains(rf"{mark}(\d{{1,2}}|\d{{4,}})$").sum() for mark in (",", r"\.")
+    decimal_comma = _cell_or_column(
+        digits.str.contains(r"^[^,]*,(\d{1,2}|\d{4,})$|\..*,|\..*\.|^-?0,"),
+        digits.str.contains(r"^[^.]*\.(\d{1,2}|\d{4,})$|,.*\.|,.*,|^-?0?\."),
+        tie=False,
     )
-    marks = {".": "", ",": "."} if commas > points else {",": ""}
-    plain = digits.str.replace_many(marks).str.replace(r"(\.\d*[1-9])0+$|\.0*$", "$1")
+    plain = digits.str.replace_many({".": "", ",": "."}).zip_with(
+        decimal_comma, digits.str.replace_all(",", "")
+    )
+    plain = plain.str.replace(r"(\.\d*[1-9])0+$|\.0*$", "$1")
     plain = plain.str.replace(r"^0+(\d)", "$1")
     return _select(plain, lambda x: pl.when(x.cast(pl.Float64, strict=False) != 0).then(x))
 
@@ -118,18 +158,21 @@ def _number(text: pl.Series) -> pl.Series:
 def _date(text: pl.Series) -> pl.Series:
     """Write yyyymmdd. Impossible dates are kept, since a typing slip still carries evidence."""
     text = text.str.replace(r"[t ]\d\d?:\d\d.*", "").str.replace_all(r"(\d)(st|nd|rd|th)\b", "$1")
-    for number, month in enumerate(_MONTHS, 1):
-        if text.str.contains(month, literal=True).any():
+    for number, names in enumerate(MONTHS, 1):
+        if text.str.contains(month := f"(?:{names})").any():
             for layout in (
                 rf"^\D*(?<d>\d\d?)\D*{month}\D*(?<y>\d+)\D*$",
                 rf"^\D*{month}\D*(?<d>\d\d?)\D+(?<y>\d+)\D*$",
                 rf"^(?<y>\d{{4}})\D*{month}\D*(?<d>\d\d?)$",
+                rf"^{month}\D*(?<y>\d{{4}})$",
             ):
                 text = text.str.replace(layout, f"${{y}}y{number}-${{d}}")
-    year_last = r"^(\d\d?)\W+(\d\d?)\W+(\d{4}|\d\d)$"
+    year_last = r"^\D*(\d\d?)\W+(\d\d?)\W+(\d{4}|\d\d)\D*$"
     first, second = (text.str.extract(year_last, at).cast(pl.Int8) for at in (1, 2))
-    day_first = (first > 12).sum() >= (second > 12).sum()
-    text = text.str.replace(year_last, "$3-$2-$1" if day_first else "$3-$1-$2")
+    day_first = _cell_or_column(first > 12, second > 12, tie=True)
+    text = text.str.replace(year_last, "$3-$2-$1").zip_with(
+        day_first, text.str.replace(year_last, "$3-$1-$2")
+    )
     text = text.str.replace(r"^\W*([0-2]\d(\D|$))", "20$1").str.replace(
         r"^\W*([3-9]\d(\D|$))", "19$1"
     )
@@ -148,6 +191,8 @@ def header_words(header: str) -> list[str]:
 
 
 _CLEANERS = {
+    Kind.NAME: _name,
+    Kind.ADDRESS: _address,
     Kind.CODE: _code,
     Kind.PHONE: _phone,
     Kind.EMAIL: _split,

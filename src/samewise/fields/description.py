@@ -1,11 +1,12 @@
 """Fields as config and model files hold them, and the fields of a whole job."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from samewise.fields.alignment import align_fields
+from samewise.fields.cleaning import header_words
 from samewise.fields.field import Field, Kind
 from samewise.fields.inference import infer_fields
 from samewise.runtime.errors import InputError
@@ -35,7 +36,7 @@ def field_from_dict(saved: object) -> Field:
 def complete_fields(
     tables: Sequence[pl.DataFrame],
     given: Sequence[Field],
-    set_aside: Sequence[set[str]],
+    set_aside: Sequence[Collection[str | None]],
     files: Sequence[Sequence[str]] = (),
 ) -> list[Field]:
     """The `given` fields, then guesses for every other column not `set_aside` in its table.
@@ -46,22 +47,27 @@ def complete_fields(
     for side, table in enumerate(tables):
         taken = [name for field in given for name in field.side(side)]
         require_columns(table, taken)
+        if repeated := [name for name in taken if taken.count(name) > 1]:
+            raise InputError(f"The column {repeated[0]!r} is named twice in the fields.")
         names.append([name for name in table.columns if name not in {*taken, *set_aside[side]}])
     if len(tables) == 2:
         guessed = align_fields(tables, names)
     else:
         guessed = _join_files(tables[0], infer_fields(tables[0], names[0]), files)
-    fields = [*given, *guessed]
-    return fields if _named(given) else _with_a_name(tables, fields, len(given))
+    if any(field.kind is Kind.NAME and field.names_people for field in (*given, *guessed)):
+        guessed = [replace(f, kind=Kind.TEXT) if _is_title(f) else f for f in guessed]
+    return _with_a_name(tables, [*given, *guessed], len(given))
 
 
-def _named(fields: Sequence[Field]) -> bool:
-    return any(field.kind is Kind.NAME for field in fields)
+def _is_title(field: Field) -> bool:
+    """A title names a book, but beside a person's name it is a job or a form of address."""
+    headers = (*field.columns, *field.right_columns)
+    return field.kind is Kind.NAME and all("title" in header_words(name) for name in headers)
 
 
 def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int) -> list[Field]:
     """Where no header announces a name, take the first guessed text varied enough to be one."""
-    if _named(fields):
+    if any(field.kind is Kind.NAME for field in fields):
         return fields
     variety = {
         at: min(field.text(table, side).n_unique() for side, table in enumerate(tables))

@@ -1,7 +1,7 @@
 """A field: one or more columns that are compared as one value of a known kind."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import polars as pl
@@ -54,13 +54,17 @@ class Field:
         headers = " ".join((*self.columns, *self.right_columns)).lower()
         return re.search(_PERSONAL, headers) is not None
 
+    def on_both_sides(self) -> "Field":
+        """The same field, for a link whose right table has the left one's headers."""
+        return replace(self, right_columns=self.columns)
+
     def side(self, side: int) -> tuple[str, ...]:
         """The columns of the left (0) or the right (1) table."""
         return self.right_columns if side else self.columns
 
     def text(self, table: pl.DataFrame, side: int) -> pl.Series:
         """The field's cells in `table`, which is the left (0) or the right (1) side."""
-        parts = [as_text(table[name]) for name in self.side(side)]
+        parts = [as_text(table[name]).alias("cell") for name in self.side(side)]
         if not parts:
             return pl.repeat(None, table.height, dtype=pl.String, eager=True)
         if len(parts) == 1:

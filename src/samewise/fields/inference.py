@@ -8,19 +8,29 @@ from functools import cached_property
 
 import polars as pl
 
-from samewise.fields.cleaning import fold, header_words
+from samewise.fields.cleaning import MONTHS, fold, header_words
 from samewise.fields.field import Field, Kind
 from samewise.fields.vocabulary import given_names
 from samewise.tables import as_text
 
 SAMPLE_SIZE = 2000
+_FEW_SOURCES = 5
 
 _HEADERS = {
     "key": r"\b(id|key|pk|index|idx|row|rowid|uuid|guid|no|nr|num|number|unnamed|ref)\b|^$",
-    "provenance": (
-        r"^((data|record|row) )?(source|src|origin|provenance|file|batch|dataset)"
-        r"( ?(id|name|file|system|table|dataset))?$|^(samewise )*(cluster id|confidence)$"
-        r"|\b(created|updated|modified|imported|ingested|loaded|scraped|inserted)\b"
+    "lasting number": (
+        r"phone|\b(house|street|flat|apt|unit|part|model|social|soc|ssn|passport|licen[cs]e|tax|vat"
+        r"|national|nhs|zip|postal|isbn|ean|upc)\b"
+    ),
+    "source": (
+        r"^((data|record|row) )?(source|src|provenance|file|batch|dataset)"
+        r"( ?(name|file|system|table|dataset))?$"
+    ),
+    "bookkeeping": (
+        r"^(source|src|file|batch|dataset) ?id$|^(samewise )*(cluster id|confidence)$"
+        r"|^(samewise )+source$"
+        r"|\b(created|updated|modified|imported|ingested|loaded|scraped|inserted)"
+        r"( (at|on|by|date|time|timestamp|ts|dt|utc))*$"
     ),
     "phone": r"phone|\b(tel|fax|mobile|cell|telefono?)\b|电话|電話|手机|전화",
     "date": r"date|\b(dob|born|birthday|datum|fecha)\b|birth$|日期",
@@ -28,23 +38,25 @@ _HEADERS = {
     "code": r"zip|post ?code|postal|\b(id|code|ssn|sku|isbn|ean|upc|plz|no|nr|num|number)\b",
     "address": r"addr|street|\b(adresse|strasse|direccion|adres|indirizzo)\b|地址|住所|주소",
     "name": (
-        r"name|\b(title|titel|titre|titulo|first|last|given|family|nom|prenom|nombre|apellidos?"
-        r"|nome|cognome|naam|imya|familiya|nazvanie)\b|名|姓|이름|الاسم"
+        r"names?\b|^(first|last|given|family)$|\b(title|titel|titre|titulo|nom|prenom|nombre"
+        r"|apellidos?|nome|cognome|naam|imya|familiya|nazvanie)\b|名|姓|이름|الاسم"
     ),
     "other's name": (
-        r"city|town|state|country|county|region|district|place|categor|type|brand|job|program"
+        r"\b(city|town|state|country|county|region|district|place|categor|type|brand|job|program"
         r"|parent|father|mother|spouse|user|middle|maiden|nick|artist|album|author|manufacturer"
+        r"|publisher|journal|department|manager)"
     ),
 }
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = f"({'|'.join(MONTHS)})[a-z]*"
 _DATE = (
-    r"^(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)"
-    r"|(1[89]|20)\d\d[01]\d[0-3]\d"
+    r"^([a-z]{3,9},? )?(\d{4}[-/.年년] ?\d\d?[-/.月월] ?\d\d?[.日일]?"
+    r"|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|(1[89]|20)\d\d[01]\d[0-3]\d"
     rf"|\d\d?\w{{0,2}}\W*{_MONTH}\W*\d{{2,4}}|{_MONTH}\W+\d\d?\w{{0,2}}\W+\d{{4}})([t ]\d\d?:.*)?$"
 )
 _NUMBER = (
     r"^\W*(\p{Sc}|usd|eur|gbp)? ?-?\d+([,' ]\d{3}|\.\d{3})*([.,]\d+)? ?(\p{Sc}|%|usd|eur|gbp)?\W*$"
 )
+_HONORIFIC = r"^(mr|mrs|ms|miss|mx|dr|prof|sir|rev|herr|frau|m|mme|sr|sra)\.?$"
 _STREET = r"\b(st|street|rd|road|ave|avenue|blvd|lane|ln|drive|dr|way|court|place|box|rue|via)\b"
 
 
@@ -57,7 +69,7 @@ class Column:
 
     @classmethod
     def of(cls, table: pl.DataFrame, name: str) -> "Column":
-        cells = as_text(table[name]).drop_nulls()
+        cells = as_text(table[name]).alias("cell").drop_nulls()
         return cls(name, cells.filter(cells != ""))
 
     @cached_property
@@ -89,11 +101,15 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
-        if self.sample.is_empty() or self.headed("provenance") or self._counts_rows():
-            return Kind.IGNORE
-        if self.share(r"\.(csv|tsv|xlsx?|json|parquet)$") > 0.9:
+        if self.sample.is_empty() or self._is_provenance() or self._counts_rows():
             return Kind.IGNORE
         return self._formatted_kind() or self._wordy_kind()
+
+    def _is_provenance(self) -> bool:
+        """Whether the cells say where or when a row was entered. Sources are few beside rows."""
+        few = len(self.distinct) <= max(_FEW_SOURCES, len(self.cells) ** 0.5)
+        source = self.headed("source") or self.share(r"\.(csv|tsv|xlsx?|json|parquet)$") > 0.9
+        return self.headed("bookkeeping") or (source and few)
 
     def _counts_rows(self) -> bool:
         """Whether the cells are distinct serial numbers, perhaps behind a prefix."""
@@ -102,7 +118,9 @@ class Column:
             return False
         serial = self.cells.str.extract(r"(\d+)$").cast(pl.Int64, strict=False).drop_nulls()
         dense = serial.to_numpy().max() - serial.to_numpy().min() < 2 * rows
-        return bool(dense) and (self.headed("key") or (rows > 20 and not self.headed("name")))
+        unexplained = rows > 20 and not (self.headed("name") or self.headed("year"))
+        counter = self.headed("key") or unexplained
+        return bool(dense) and counter and not self.headed("lasting number")
 
     def _formatted_kind(self) -> Kind | None:
         if self.share(r"^\S+@\S+\.\S+$") > 0.6:
@@ -131,7 +149,7 @@ class Column:
         if self.headed("address") or self.share(rf"^\d+\w? .*{_STREET}") > 0.5:
             return Kind.ADDRESS
         if self.headed("name") and not self.headed("other's name"):
-            return Kind.NAME
+            return Kind.TEXT if self.share(_HONORIFIC) > 0.5 else Kind.NAME
         if self.words > 20:
             return Kind.LONG_TEXT
         first_words = self.sample.str.extract(r"^(\w+)")
@@ -144,7 +162,8 @@ class Column:
         unique = len(self.distinct) == len(self.cells)
         uuid = r"^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$"
         plain = self.kind in (Kind.CODE, Kind.NUMBER)
-        return unique and plain and (self.headed("key") or self.share(uuid) > 0.9)
+        keyed = self.headed("key") and not self.headed("lasting number")
+        return unique and plain and (keyed or self.share(uuid) > 0.9)
 
 
 def infer_fields(table: pl.DataFrame, names: Sequence[str]) -> list[Field]:

@@ -19,6 +19,11 @@ def as_text(series: pl.Series) -> pl.Series:
     >>> as_text(pl.Series([["tea", None, "milk"], []])).to_list()
     ['tea, milk', None]
     """
+    # Polars takes a name such as * or ^a$ for a pattern, so the work is done under none.
+    return _text(series.alias("")).alias(series.name)
+
+
+def _text(series: pl.Series) -> pl.Series:
     cell = pl.first()
     match series.dtype:
         case dtype if dtype.is_float():
@@ -33,14 +38,14 @@ def as_text(series: pl.Series) -> pl.Series:
         case pl.Duration():
             text = cell.dt.to_string("iso")
         case pl.Array():
-            return as_text(series.arr.to_list())
+            return _text(series.arr.to_list())
         case pl.List(inner=inner) if inner == pl.String:
             text = cell.list.join(", ").replace("", None)
         case dtype if dtype.is_nested() or dtype in (pl.Binary, pl.Object):
-            return pl.Series(series.name, [_joined(value) for value in series.to_list()], pl.String)
+            return pl.Series([_joined(value) for value in series.to_list()], dtype=pl.String)
         case _:
             return series.cast(pl.String)
-    return series.to_frame().select(text).to_series().alias(series.name)
+    return series.to_frame().select(text).to_series()
 
 
 def full_text(series: pl.Series) -> pl.Series:
