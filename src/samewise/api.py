@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from samewise import pipeline
+from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.config import Config, Side
 from samewise.evaluation import Accuracy, evaluate_result
-from samewise.job import dedupe_job, link_job
+from samewise.job import Job, dedupe_job, link_job
 from samewise.matching.model import Model
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
@@ -72,7 +73,7 @@ def dedupe(
     sources: list[Any] = list(table) if isinstance(table, list | tuple) else [table]
     if not sources:
         raise InputError("There is no table to deduplicate: the list is empty.")
-    files = _Files(output, save_config, save_model, sources, config, model)
+    _check_files([*sources, config, model], output, save_config, save_model)
     settings = _settings(
         config,
         id=id,
@@ -88,17 +89,13 @@ def dedupe(
         outcome, clusters = pipeline.find_duplicates(job)
 
     rows = job.tables[0]
-    columns = {"cluster_id": clusters.cluster, "confidence": clusters.confidence.round(4)}
-    added = pl.DataFrame(columns)
-    if len(sources) > 1:
-        names = [fspath(s) if isinstance(s, File) else str(n) for n, s in enumerate(sources, 1)]
-        of_row = np.repeat(np.arange(len(frames)), [frame.height for frame in frames])
-        added.insert_column(0, pl.Series("source", names).gather(of_row))
-    added.columns = [free_name(name, rows.columns) for name in added.columns]
-    files.write(whole := rows.hstack(added), outcome)
+    added = _cluster_columns(clusters, sources, frames, taken=rows.columns)
+    whole = rows.hstack(added)
+    _write(whole, outcome, output, save_config, save_model)
+    several = len(sources) > 1
     return Result(
         table=to_kind_of(whole, sources[0])
-        if sources[1:]
+        if several
         else with_columns_like(sources[0], rows, added),
         model=outcome.model,
         config=outcome.config,
@@ -134,7 +131,7 @@ def link(
     >>> link(ours, theirs).table.select("left_id", "right_id").rows()
     [(2, 1)]
     """
-    files = _Files(output, save_config, save_model, [left, right], config, model)
+    _check_files([left, right, config, model], output, save_config, save_model)
     settings = _settings(
         config,
         id=id,
@@ -148,16 +145,8 @@ def link(
             job = link_job(read_table(left), read_table(right), settings, _model(model))
         outcome, links = pipeline.find_links(job)
 
-    rows = links.pairs.left, links.pairs.right - job.tables[0].height
-    ours, theirs = {}, {}
-    for at, side in enumerate(("left", "right")):
-        ours[f"{side}_id"] = job.ids[at].gather(rows[at])
-        for column in job.tables[at]:
-            if not column.name == job.id_names[at] == "id":
-                theirs[f"{side}_{column.name}"] = column.gather(rows[at])
-    ours["probability"] = pl.Series(links.probability.round(4))
-    matches = pl.DataFrame({free_name(name, theirs): ours[name] for name in ours} | theirs)
-    files.write(matches, outcome)
+    matches = _link_table(job, links)
+    _write(matches, outcome, output, save_config, save_model)
     return Result(
         table=to_kind_of(matches, left),
         model=outcome.model,
@@ -171,6 +160,7 @@ def evaluate(
     truth: Source,
     *,
     id: str | None = None,
+    right_id: str | None = None,
     left: Source | None = None,
     right: Source | None = None,
 ) -> Accuracy:
@@ -183,39 +173,62 @@ def evaluate(
     >>> evaluate(found, pl.DataFrame({"id": ["a", "b", "c"], "entity": ["x", "x", "y"]})).f1
     0.5
     """
-    left_ids, right_ids = (
-        None if s is None else row_ids(read_table(s), id)[1] for s in (left, right)
-    )
+    left_ids = None if left is None else row_ids(read_table(left), id)[1]
+    right_ids = None if right is None else row_ids(read_table(right), right_id or id)[1]
     table = read_table(result.table if isinstance(result, Result) else result)
     return evaluate_result(table, read_table(truth), id=id, left_ids=left_ids, right_ids=right_ids)
 
 
-@dataclass(frozen=True)
-class _Files:
-    """The files that a job will write, checked before its work starts."""
+def _cluster_columns(
+    clusters: RowClusters, sources: list[object], frames: list[pl.DataFrame], taken: list[str]
+) -> pl.DataFrame:
+    columns = {"cluster_id": clusters.cluster, "confidence": clusters.confidence.round(4)}
+    added = pl.DataFrame(columns)
+    if len(sources) > 1:
+        names = [
+            fspath(source) if isinstance(source, str | PathLike) else str(number)
+            for number, source in enumerate(sources, 1)
+        ]
+        of_row = np.repeat(np.arange(len(frames)), [frame.height for frame in frames])
+        added.insert_column(0, pl.Series("source", names).gather(of_row))
+    return added.rename(lambda name: free_name(name, taken))
 
-    table: File | None
-    config: File | None
-    model: File | None
-    sources: Sequence[object]
-    config_read: object
-    model_read: object
 
-    def __post_init__(self) -> None:
-        check_output(self.table, [*self.sources, self.config_read, self.model_read])
-        check_writable(self.config, [*self.sources, self.config_read, self.model_read, self.table])
-        check_writable(
-            self.model, [*self.sources, self.config_read, self.model_read, self.table, self.config]
-        )
+def _link_table(job: Job, links: RowLinks) -> pl.DataFrame:
+    rows = links.pairs.left, links.pairs.right - job.tables[0].height
+    ours, theirs = {}, {}
+    for at, side in enumerate(("left", "right")):
+        ours[f"{side}_id"] = job.ids[at].alias(side).gather(rows[at])
+        for column in job.tables[at]:
+            if not column.name == job.id_names[at] == "id":  # That one is there already.
+                theirs[f"{side}_{column.name}"] = column.alias(side).gather(rows[at])
+    ours["probability"] = pl.Series(links.probability.round(4))
+    return pl.DataFrame({free_name(name, theirs): ours[name] for name in ours} | theirs)
 
-    def write(self, table: pl.DataFrame, outcome: pipeline.Outcome) -> None:
-        if self.table is not None:
-            with advancing("Writing"):
-                write_table(table, self.table)
-        if self.config is not None:
-            outcome.config.save(self.config)
-        if self.model is not None:
-            outcome.model.save(self.model)
+
+def _check_files(
+    inputs: list[object], output: File | None, save_config: File | None, save_model: File | None
+) -> None:
+    """Fail before the work starts if a file cannot be written, or would replace another."""
+    check_output(output, inputs)
+    check_writable(save_config, [*inputs, output])
+    check_writable(save_model, [*inputs, output, save_config])
+
+
+def _write(
+    table: pl.DataFrame,
+    outcome: pipeline.Outcome,
+    output: File | None,
+    save_config: File | None,
+    save_model: File | None,
+) -> None:
+    if output is not None:
+        with advancing("Writing"):
+            write_table(table, output)
+    if save_config is not None:
+        outcome.config.save(save_config)
+    if save_model is not None:
+        outcome.model.save(save_model)
 
 
 def _settings(config: Config | File | None, **options: Any) -> Config:

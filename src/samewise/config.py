@@ -61,16 +61,18 @@ class Config:
             )
 
     def save(self, path: str | PathLike[str]) -> None:
-        import tomli_w
-
-        saved: dict[str, Any] = {"version": VERSION}
+        """Write the settings that are not at their defaults, with a line for each field."""
+        lines = [f"version = {VERSION}"]
         for setting in fields(self):
             value = getattr(self, setting.name)
-            if value is not None and value != setting.default:
-                saved[setting.name] = value
-        saved["fields"] = [field_to_dict(field) for field in self.fields]
+            if value == setting.default:
+                continue
+            if setting.name in ("keys", "fields"):
+                lines += [f"{setting.name} = [", *(f"    {_toml(item)}," for item in value), "]"]
+            else:
+                lines.append(f"{setting.name} = {_toml(value)}")
         with replacing(path) as temporary:
-            temporary.write_text(tomli_w.dumps(saved), encoding="utf-8")
+            temporary.write_text("\n".join([*lines, ""]), encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Config":
@@ -82,6 +84,17 @@ class Config:
             raise InputError(f"The config {path} is not TOML in UTF-8: {error}.") from None
         except InputError as error:
             raise InputError(f"In the config {path}: {error}") from None
+
+
+def _toml(value: object) -> str:
+    """A value on one line, where the library would give each item a line of its own."""
+    import tomli_w
+
+    if isinstance(value, Field):
+        return "{" + ", ".join(f"{k} = {_toml(v)}" for k, v in field_to_dict(value).items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip("\n")
 
 
 def _settings(saved: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Settle what a job works on: its ids, fields and hard rules, all checked before the long work."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,7 +69,7 @@ def dedupe_job(inputs: Sequence[pl.DataFrame], config: Config, model: Model | No
                 "If a column names the source, give it as must-differ."
             )
         differ.append(np.repeat(np.arange(len(inputs)), [frame.height for frame in inputs]))
-    aside = {*filter(None, id_names), *config.must_differ}
+    aside = {*id_names, *config.must_differ}
     fields = _fields([table], config, model, [aside], [frame.columns for frame in inputs])
     agree = tuple(rule_codes(table[name]) for name in config.must_agree)
     return Job(
@@ -86,56 +86,67 @@ def link_job(left: pl.DataFrame, right: pl.DataFrame, config: Config, model: Mod
     if config.must_differ or config.across_sources:
         raise InputError("must_differ and across_sources are settings of `dedupe`, not of `link`.")
     if model and not any(field.right_columns for field in model.fields):
-        model = replace(
-            model, fields=tuple(replace(f, right_columns=f.columns) for f in model.fields)
-        )
-    found = row_ids(left, config.id), row_ids(right, config.right_id or config.id)
-    id_names, ids = tuple(name for name, _ in found), tuple(values for _, values in found)
-    fields = _fields(
-        [left, right], config, model, [set() if name is None else {name} for name in id_names]
+        model = replace(model, fields=tuple(field.on_both_sides() for field in model.fields))
+    left_id, left_ids = row_ids(left, config.id)
+    right_id, right_ids = row_ids(right, config.right_id or config.id)
+    config = replace(config, fields=_mirrored(config.fields, set(right.columns) - {right_id}))
+    fields = _fields([left, right], config, model, [{left_id}, {right_id}])
+    _require_pairing(fields)
+    return Job(
+        tables=(left, right),
+        ids=(left_ids, right_ids),
+        id_names=(left_id, right_id),
+        config=replace(config, fields=fields),
+        rules=Rules(agree=tuple(_agreement(left, right, fields, n) for n in config.must_agree)),
+        model=model,
     )
-    if (
-        left.height
-        and right.height
-        and not any(
-            field.columns and field.right_columns and field.kind is not Kind.IGNORE
-            for field in fields
-        )
-    ):
+
+
+def _mirrored(fields: Sequence[Field], right_columns: set[str]) -> tuple[Field, ...]:
+    """Let a field with no right columns take those of the same names, if no other field does."""
+    free = right_columns - {name for field in fields for name in field.right_columns}
+    return tuple(
+        field.on_both_sides() if not field.right_columns and set(field.columns) <= free else field
+        for field in fields
+    )
+
+
+def _require_pairing(fields: Sequence[Field]) -> None:
+    """Refuse two tables that each have something to compare, but nothing in common."""
+    sides = {(bool(f.columns), bool(f.right_columns)) for f in fields if f.kind is not Kind.IGNORE}
+    if sides == {(True, False), (False, True)}:
         raise InputError(
             "No column of the left table resembles one of the right. Pair them in a config: "
             'fields = [{columns = ["a"], right_columns = ["b"], kind = "name"}].'
         )
-    partner = {
-        f.columns[0]: f.right_columns[0]
-        for f in fields
-        if len(f.columns) == len(f.right_columns) == 1
-    }
-    require_columns(left, config.must_agree)
-    require_columns(right, (partner.get(name, name) for name in config.must_agree))
-    agree = tuple(rule_codes(left[n], right[partner.get(n, n)]) for n in config.must_agree)
-    return Job(
-        tables=(left, right),
-        ids=ids,
-        id_names=id_names,
-        config=replace(config, fields=fields),
-        rules=Rules(agree=agree),
-        model=model,
-    )
+
+
+def _agreement(
+    left: pl.DataFrame, right: pl.DataFrame, fields: Sequence[Field], name: str
+) -> Array:
+    """The rule codes of a left column and its namesake, or else its partner, on the right."""
+    partners = [f.right_columns for f in fields if f.columns == (name,) and f.right_columns]
+    paired = name not in right.columns and partners and len(partners[0]) == 1
+    partner = partners[0][0] if paired else name
+    require_columns(left, [name])
+    require_columns(right, [partner])
+    return rule_codes(left[name], right[partner])
 
 
 def _fields(
     tables: Sequence[pl.DataFrame],
     config: Config,
     model: Model | None,
-    set_aside: Sequence[set[str]],
+    set_aside: Sequence[Collection[str | None]],
     files: Sequence[Sequence[str]] = (),
 ) -> tuple[Field, ...]:
     if model is None:
         fields = complete_fields(tables, config.fields, set_aside, files)
     else:
+        modelled = {(side, n) for f in model.fields for side in (0, 1) for n in f.side(side)}
         for field in config.fields:
-            if field.kind is not Kind.IGNORE and field not in model.fields:
+            touches = any((side, name) in modelled for side in (0, 1) for name in field.side(side))
+            if field not in model.fields and (touches or field.kind is not Kind.IGNORE):
                 raise InputError(
                     f"The config's field {field.label!r} is not the model's. "
                     "A model fixes the fields: leave them out of the config, or learn a new model."

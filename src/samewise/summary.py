@@ -64,7 +64,7 @@ def _details(job: Job, outcome: Outcome) -> dict[str, str]:
     keys = dict.fromkeys(name for key in outcome.config.keys or () for name in key)
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
-        "Ignored": ", ".join(_shown(field.label) for field in ignored),
+        "Ignored": ", ".join(dict.fromkeys(_shown(field.label) for field in ignored)),
         "Taken as": "people, who may move house" if outcome.model.people else "",
         "Searched": f"{_count(len(outcome.probability), 'pair')}, by rare words"
         + (f" and by {', '.join(map(_shown, keys))}" if keys else ""),

@@ -45,6 +45,7 @@ Output = Annotated[
     _file("Where to write; the ending gives the format. Default: CSV on stdout.", "--output", "-o"),
 ]
 Id = Annotated[str | None, _column("The unique id. Default: a column `id`, else the row number.")]
+RightId = Annotated[str | None, _column("The right table's id, if not as in --id.")]
 Threshold = Annotated[
     float | None, Option(help="The probability from which a pair matches. Default: chosen.")
 ]
@@ -102,7 +103,7 @@ def link(
     right: Annotated[Path, _table("The second table.")],
     output: Output = None,
     id: Id = None,
-    right_id: Annotated[str | None, _column("The right table's id, if not as in --id.")] = None,
+    right_id: RightId = None,
     threshold: Threshold = None,
     must_agree: MustAgree = None,
     duplicate_free: Annotated[
@@ -144,11 +145,12 @@ def evaluate(
     result: Annotated[Path, _table("The output of dedupe or link.")],
     truth: Annotated[Path, _file("The right answer, with the columns id and entity.")],
     id: Id = None,
+    right_id: RightId = None,
     left: Annotated[Path | None, _file("A link's left table, to count cross pairs only.")] = None,
     right: Annotated[Path | None, _file("A link's right table.")] = None,
 ) -> None:
     """Print the precision, recall and F1 of a result."""
-    print(samewise.evaluate(result, truth, id=id, left=left, right=right))
+    print(samewise.evaluate(result, truth, id=id, right_id=right_id, left=left, right=right))
 
 
 @app.command()

@@ -35,11 +35,10 @@ def evaluate_result(
     >>> evaluate_result(result, truth).f1  # Three pairs found, one of them true.
     0.5
     """
-    if clusters := [
-        name for name in result.columns if re.fullmatch("(samewise_)*cluster_id", name)
-    ]:
-        return _score_clusters(result, max(clusters, key=len), truth, id)
-    if not {"left_id", "right_id"} <= set(result.columns):
+    if cluster := _our_column(result, "cluster_id"):
+        return _score_clusters(result, cluster, truth, id)
+    ends = [result[name] for side in SIDES if (name := _our_column(result, f"{side}_id"))]
+    if len(ends) < 2:
         raise InputError(
             "The result has neither a cluster_id column nor left_id and right_id. "
             "Pass the output of dedupe or link."
@@ -49,12 +48,22 @@ def evaluate_result(
         records = _keep_sides(records, left_ids, right_ids)
     elif left_ids is not None or right_ids is not None:
         raise InputError("The ids of only one side were given. Give both, or neither.")
-    return _score_links(result, records)
+    return _score_links(ends, records)
+
+
+def _our_column(result: pl.DataFrame, name: str) -> str | None:
+    """The column that a job added as `name`: it has more prefixes than any that the user had."""
+    found = [column for column in result.columns if re.fullmatch(f"(samewise_)*{name}", column)]
+    return max(found, key=len, default=None)
 
 
 def _score_clusters(
     result: pl.DataFrame, cluster: str, truth: pl.DataFrame, id: str | None
 ) -> Accuracy:
+    source, key = _our_column(result, "source"), id or "id"
+    sourced = source and key in result.columns and {"id", "source"} <= set(truth.columns)
+    if source and sourced and truth["id"].is_duplicated().any():
+        result, truth = _qualified(result, source, key), _qualified(truth, "source", "id")
     name, ids = row_ids(result, id)
     what = "result's row numbers (it has no unique id column)" if name is None else "result's ids"
     rows = look_up(ids, read_truth(truth, sided=False), what)
@@ -65,6 +74,11 @@ def _score_clusters(
         correct=(pl.len().over("cluster", "entity") - 1) * clustered,
     )
     return accuracy_of(partners, "clusters")
+
+
+def _qualified(table: pl.DataFrame, source: str, id: str) -> pl.DataFrame:
+    """Put each id behind its source, since several files may use the same ids."""
+    return table.with_columns((as_text(table[source]) + ":" + as_text(table[id])).alias(id))
 
 
 def _on_side(records: pl.DataFrame, side: str) -> pl.DataFrame:
@@ -91,10 +105,10 @@ def _refuse_shared(ids: pl.Series) -> None:
         )
 
 
-def _score_links(result: pl.DataFrame, records: pl.DataFrame) -> Accuracy:
+def _score_links(ids: list[pl.Series], records: pl.DataFrame) -> Accuracy:
     left, right = (
-        look_up(result[f"{side}_id"], _on_side(records, side), f"result's {side} ids")
-        for side in SIDES
+        look_up(own, _on_side(records, side), f"result's {side} ids")
+        for side, own in zip(SIDES, ids, strict=True)
     )
     _refuse_shared(left["id"].filter(left["record"].is_in(right["record"].implode())))
     pairs = pl.DataFrame(

@@ -29,7 +29,8 @@ def read_truth(truth: pl.DataFrame, *, sided: bool) -> pl.DataFrame:
     if len(repeated := records["id"].filter(records.select(key).is_duplicated())):
         raise InputError(
             f"The truth lists the id {repeated[0]!r} more than once. List each record once; if two "
-            "linked tables share ids, tell them apart with a 'side' column (left or right)."
+            "tables share ids, tell them apart with a column 'side' (left or right) for link, or "
+            "'source' for dedupe."
         )
     return records.with_row_index("record")
 
