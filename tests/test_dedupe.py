@@ -106,7 +106,7 @@ def test_files_may_share_ids_and_differ_in_headers():
     second = pl.DataFrame({"id": [1, 2], "name": ["Mary Okafor", "Zed Pope"]})
     result = samewise.dedupe([first, second], id="id")
     assert result.table["cluster_id"].to_list() == [1, 2, 2, 3]
-    truth = result.table.select("id", "source", entity=pl.Series(list("abbc")))
+    truth = result.table.select("source", ID="id", Entity=pl.Series(list("abbc")))
     assert samewise.evaluate(result, truth).correct_pairs == 1
 
 

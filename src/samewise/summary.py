@@ -52,9 +52,10 @@ def summarise_links(job: Job, outcome: Outcome, links: RowLinks) -> Summary:
         f"for {len(np.unique(links.pairs.left)):,} of {left:,} left rows "
         f"and {len(np.unique(links.pairs.right)):,} of {right:,} right rows."
     )
-    partners = _PARTNERS[links.single]
+    rule, _, reason = _PARTNERS[links.single].partition(": ")
     details = _details(job, outcome)
-    details["Links"] = partners.split(":")[0] if job.config.duplicate_free else partners
+    guessed = reason and not job.config.duplicate_free
+    details["Links"] = f"{rule}, counting identical rows as one: {reason}" if guessed else rule
     details["Ids"] = " and ".join(_shown(name or "row numbers") for name in job.id_names)
     return Summary(headline=headline, details=details, doubts=_doubts(job, outcome, "probability"))
 

@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from samewise.evaluation.accuracy import Accuracy, accuracy_of
-from samewise.evaluation.truth import SIDES, look_up, read_truth
+from samewise.evaluation.truth import SIDES, look_up, plain_headers, read_truth
 from samewise.runtime.errors import InputError
 from samewise.tables import as_text, row_ids
 
@@ -35,6 +35,7 @@ def evaluate_result(
     >>> evaluate_result(result, truth).f1  # Three pairs found, one of them true.
     0.5
     """
+    truth = plain_headers(truth)
     if cluster := _our_column(result, "cluster_id"):
         return _score_clusters(result, cluster, truth, id)
     ends = [result[name] for side in SIDES if (name := _our_column(result, f"{side}_id"))]
@@ -61,8 +62,8 @@ def _score_clusters(
     result: pl.DataFrame, cluster: str, truth: pl.DataFrame, id: str | None
 ) -> Accuracy:
     source, key = _our_column(result, "source"), id or "id"
-    sourced = source and key in result.columns and {"id", "source"} <= set(truth.columns)
-    if source and sourced and truth["id"].is_duplicated().any():
+    qualifiable = key in result.columns and {"id", "source"} <= set(truth.columns)
+    if source and qualifiable and truth["id"].is_duplicated().any():
         result, truth = _qualified(result, source, key), _qualified(truth, "source", "id")
     name, ids = row_ids(result, id)
     what = "result's row numbers (it has no unique id column)" if name is None else "result's ids"
