@@ -89,7 +89,7 @@ def test_any_header_serves(header, tmp_path):
     assert clusters(table, output=tmp_path / "out.csv") == [1, 2, 1]
     assert samewise.dedupe(tmp_path / "out.csv").table["samewise_cluster_id"].to_list() == [1, 2, 1]
     assert clusters([table, table], must_agree=[header]) == [1, 2, 3] * 2
-    assert clusters(table, id=header) == [1, 2, 3]
+    assert clusters({header: list("abc"), "shop": SHOPS}, id=header) == [1, 2, 1]
 
 
 def test_the_users_columns_are_never_overwritten():
