@@ -58,9 +58,13 @@ def find_links(job: Job) -> tuple[Outcome, RowLinks]:
     probability = compete(pairs, scores.log_odds, rivalries, np.bincount(records.side, minlength=2))
     outcome = _outcome(job, scores, probability)
     matched = probability >= outcome.model.threshold
-    ranks = job.id_ranks() if stated else None
     return outcome, link_rows(
-        records.of_row, pairs[matched], probability[matched], rivalries, ranks
+        records.of_row,
+        pairs[matched],
+        probability[matched],
+        rivalries,
+        job.id_ranks(),
+        strict=bool(stated),
     )
 
 

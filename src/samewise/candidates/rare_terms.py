@@ -59,12 +59,18 @@ def rare_term_neighbours(
     spans = np.stack([first, middle, stop], axis=1)[rank] if len(first) else np.empty((0, 3), int)
     budget = int(np.clip(_POSTINGS_A_TABLE // max(count, 1), *_POSTINGS_A_RECORD))
 
+    # Most records of a far larger table have no partner, and the smaller one looks for the rest.
+    is_right, larger_is_right = records.side == 1, 2 * right_from < count
+    smaller = min(right_from, count - right_from)
+    fewer = max(2, 2 * neighbours * smaller // max(count - smaller, 1)) if link else neighbours
+
     def search(part: slice) -> Pairs:
         best = np.full((part.stop - part.start, neighbours), -1, np.int32)
         _search(
             part.start, right_from, own_starts, own_terms, spans, postings, weight, norms,
             budget, least_rarity, best,
         )  # fmt: skip
+        best[is_right[part] == larger_is_right, fewer:] = -1
         rows, places = np.nonzero(best >= 0)
         return Pairs((rows + part.start).astype(np.int32), best[rows, places])
 
@@ -90,7 +96,9 @@ def _list_terms(
             for at in range(first, min(words.starts[value + 1], first + _MOST_WORDS)):
                 word = words.ids[at]
                 alone, joined = 0, previous
-                for place in range(words.offsets[word], words.offsets[word + 1]):
+                for place in range(
+                    words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]
+                ):
                     letter = int(words.chars[place])
                     alone = alone * 1000003 + letter
                     joined = joined * 1000003 + letter

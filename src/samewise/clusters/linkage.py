@@ -7,7 +7,7 @@ from samewise.clusters.rules import Rules
 from samewise.runtime.kernels import Array
 
 # A lone vague record matches only part of its entity, so it may join a far larger cluster on less.
-_LENIENCE_POWER = 0.4
+_LENIENCE_POWER = 0.5
 _MOST_LENIENCE = 2.5
 
 
@@ -26,7 +26,9 @@ def average_linkage(
     while len(pairs):
         means = totals / (sizes[pairs.left] * sizes[pairs.right])
         ratio = sizes[pairs.left] / sizes[pairs.right]
-        lenience = np.minimum(np.maximum(ratio, 1 / ratio) ** _LENIENCE_POWER, _MOST_LENIENCE)
+        lenience = np.clip(
+            (np.maximum(ratio, 1 / ratio) / 1.3) ** _LENIENCE_POWER, 1, _MOST_LENIENCE
+        )
         needed = threshold - min(threshold, 1 - threshold) * (1 - 1 / lenience)
         close = np.flatnonzero(means >= needed)
         if not len(close):

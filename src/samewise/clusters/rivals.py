@@ -10,7 +10,7 @@ from samewise.runtime.kernels import Array
 
 _NEVER = 1e-14
 _SWEEPS = 8
-_LEAST_UNMATCHED = 0.05
+_LEAST_UNMATCHED = 0.1
 
 
 @dataclass(frozen=True)

@@ -47,25 +47,33 @@ def cluster_rows(
 
 
 def link_rows(
-    of_row: Array, pairs: Pairs, probability: Array, rivalries: Rivalries, ranks: Array | None
+    of_row: Array,
+    pairs: Pairs,
+    probability: Array,
+    rivalries: Rivalries,
+    ranks: Array,
+    *,
+    strict: bool,
 ) -> RowLinks:
     """Link the rows of each matched pair of records, sorted by left row and then by right.
 
-    Identical rows are all linked, since nothing could choose among them, unless `ranks` is given:
-    then one partner means one row, and the lowest rank wins.
+    Nothing could choose among identical rows, so each gets a link: in a one-to-one link they are
+    paired off by `ranks`, and the spare ones share a partner. If `strict`, the spare ones get none.
     """
     single = (rivalries[0].single, rivalries[1].single)
     order = np.argsort(-probability, kind="stable")
-    if ranks is None:
+    if not strict:
         order = order[best_first(pairs[order], single)]
     pairs, probability = pairs[order], probability[order]
 
     copies = np.bincount(of_row)
-    rows = np.lexsort((of_row,) if ranks is None else (ranks, of_row)).astype(np.int32)
-    starts, sizes = offsets_of(copies), copies[pairs.left] * copies[pairs.right]
+    rows, starts = np.lexsort((ranks, of_row)).astype(np.int32), offsets_of(copies)
+    left, right = copies[pairs.left], copies[pairs.right]
+    sizes = np.maximum(left, right) if all(single) else left * right
     pair = np.repeat(np.arange(len(pairs)), sizes)
-    a, b = np.divmod(np.arange(len(pair)) - offsets_of(sizes)[pair], copies[pairs.right][pair])
+    step = np.arange(len(pair)) - offsets_of(sizes)[pair]
+    a, b = step % left[pair] if all(single) else step // right[pair], step % right[pair]
     links = Pairs(rows[starts[pairs.left][pair] + a], rows[starts[pairs.right][pair] + b])
-    kept = np.arange(len(links)) if ranks is None else np.flatnonzero(best_first(links, single))
+    kept = np.flatnonzero(best_first(links, single)) if strict else np.arange(len(links))
     kept = kept[np.argsort(links[kept].keys())]
     return RowLinks(links[kept], probability[pair][kept], single)

@@ -28,7 +28,7 @@ class Words(NamedTuple):
     starts: Array  # int64
     ids: Array  # int32
     chars: Array  # uint32
-    offsets: Array  # int64
+    shapes: Array  # int64 (words, 4): its place in `chars`, length, letters as bits, first letter
     rarity: Array  # float32: minus the log of the share of records that hold the word
     has_digit: Array  # bool
     families: Array  # int16 (words, 3): the given names that the word is a form of, or -1
@@ -161,6 +161,12 @@ def _spans(counts: Array, bounds: Array) -> Array:
     return np.ascontiguousarray(spans.T, np.float32)
 
 
+def _shapes(packed: Packed) -> tuple[Array, Array]:
+    chars, starts = packed.chars, packed.offsets[:-1]
+    letters = np.bitwise_or.reduceat(np.int64(1) << chars % 63, starts)
+    return chars, np.stack([starts, np.diff(packed.offsets), letters, chars[starts]], axis=1)
+
+
 def _words(
     values: pl.Series, counts: Array, records: int, remembered: dict[str, int]
 ) -> tuple[Words, dict[str, int]]:
@@ -178,7 +184,7 @@ def _words(
     words = Words(
         offsets_of(lengths),
         ids,
-        *pack(vocabulary),
+        *_shapes(pack(vocabulary)),
         rarity(vocabulary, holders, records, remembered),
         vocabulary.str.contains(r"\d").to_numpy().copy(),
         families,

@@ -26,6 +26,7 @@ from samewise.runtime.threads import parallel_map
 _MOST_CHECKS = 8
 _MOST_WITNESSES = 16  # The fields whose weights a check refits.
 _MOST_COUPLED = 6  # Those of them whose agreeing together may count for less.
+_LEAST_CLAIM = -5.0  # Weaker pairs are so many that they would bend the fit away from the rest.
 _CASES = 8000
 _SURE = 4.0
 # The levels of true matches in a typical field.
@@ -77,7 +78,7 @@ def checked_log_odds(
             log_odds = np.where(objects, np.fmin(log_odds, check + 1), log_odds)
 
     identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
-    identical &= compared.rarity.sum(axis=0) >= records.most_rarity - 1.2
+    identical &= evidence.surprise.sum(axis=0) >= records.most_rarity - 1.2
     return np.where(identical, np.maximum(log_odds, _SURE), log_odds)
 
 
@@ -107,6 +108,7 @@ def _check(study: _Study, field: int) -> Array:
     )
     # Where the others claim little, matches are too few to count, and the claim stands.
     upheld = np.maximum(coefficients.astype(np.float32) @ features, np.minimum(claimed, -2))
+    upheld = np.minimum(upheld, np.maximum(claimed + 4, _SURE))
     log_odds = upheld + _own_weight(study, field, sigmoid(upheld), in_matches, by_chance)
     spoken_for = traits.overlapping[field].sum() > 1
     return np.where(present | ~spoken_for, log_odds, np.nan)
@@ -122,14 +124,15 @@ def _agreement_in_matches(study: _Study, field: int, claimed: Array) -> float | 
     evidence, traits, kind = study.evidence, study.traits, study.records.fields[field].kind
     agrees = evidence.agrees[field]
     present = np.flatnonzero(evidence.levels[field, : study.sample.candidates] != Level.BLANK)
-    taken = max(1, int(0.3 * np.count_nonzero(agrees & study.favoured)))
-    best = present[np.argsort(-claimed[present], kind="stable")[:taken]]
-    rate = (agrees[best].sum() + 5 * (0.93 if kind is Kind.NAME else 0.8)) / (len(best) + 5)
+    ranked = agrees[present[np.argsort(-claimed[present], kind="stable")]]
+    favoured, usual = np.count_nonzero(agrees & study.favoured), 0.93 if kind is Kind.NAME else 0.8
+    best = (ranked[: max(1, int(share * favoured))] for share in (0.3, 0.7))
+    rate = max((top.sum() + 5 * usual) / (len(top) + 5) for top in best)
     floor = 0.0
     if kind is Kind.NAME:
-        floor = 0.6 if traits.wordy[field] else 0.8
-    elif kind is (Kind.DATE if traits.people else Kind.ADDRESS) and traits.filled[field] > 0.7:
-        floor = 0.85
+        floor = 0.75 if traits.wordy[field] else 0.8
+    elif kind is Kind.DATE or (kind is Kind.ADDRESS and not traits.people):
+        floor = 0.85 if traits.filled[field] > 0.7 else 0.0
     return None if max(rate, floor) < 0.45 else max(floor, 0.98 - 1.3 * (1 - float(rate)))
 
 
@@ -161,7 +164,9 @@ def _witnesses(evidence: Evidence, fields: Array, claimed: Array) -> tuple[Array
 def _thin(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tuple[Array, Array]:
     """A few thousand pairs that have the field, mostly the likely ones, and their weights."""
     dull = ~agrees & (np.arange(len(agrees)) < sample.candidates)
-    interest = np.where(claimed > -4, 1.0, np.where(dull, 0.09, 0.3)) * present
+    interest = (
+        np.where(claimed > -4, 1.0, np.where(dull, 0.09, 0.3)) * present * (claimed > _LEAST_CLAIM)
+    )
     kept = np.minimum(1, interest * _CASES / max(interest.sum(), 1))
     cases = np.flatnonzero(np.random.default_rng(0).random(len(kept)) < kept)
     return cases, sample.weights[cases] / kept[cases] / sample.weights[0]

@@ -15,6 +15,8 @@ from samewise.runtime.kernels import Array
 # The levels of unrelated values in a typical field, worth `_PRIOR_PAIRS` pairs of the table's own.
 _USUAL_CHANCE = np.array([0.001, 0.001, 0.002, 0.003, 0.003, 0.01, 0.01, 0.03, 0.03, 0.06, 0.85])
 _PRIOR_PAIRS = 200
+_PRIOR_VALUES = 30
+_CATEGORIES = (Kind.TEXT, Kind.LONG_TEXT, Kind.NUMBER)
 _MATCHES_A_RECORD = 0.3
 _DECAY = 0.8  # Fields agree together, so each further agreement counts for less.
 
@@ -58,9 +60,12 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
     typical = np.take_along_axis(as_alike, levels, axis=1)
     # An agreement on a common value is less surprising than the field's typical agreement.
     own = np.where(worded, np.minimum(compared.shared, typical + 1), typical)
-    own = np.where(compared.equal, compared.rarity, own)
+    own = np.where(compared.equal, _coincidence(records, compared), own)
     own = np.maximum(own, worded * np.minimum(0.7 * compared.shared, records.most_rarity + 2))
     surprise = np.where(agrees, own, typical)
+    # A tiny table's names are presumed rare, but its cities and the like only as rare as they look.
+    presumed = np.float32(records.most_rarity - np.log(len(records)))
+    surprise = np.maximum(surprise - presumed * np.isin(kinds, _CATEGORIES)[:, None], 0)
 
     number_clash = worded & (compared.number_conflict > 0)
     weight = np.where(agrees, 0.9 * surprise - (levels != Level.EQUAL), 0.4 * surprise)
@@ -80,6 +85,17 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
         weight=weight,
         base=float(np.log(_MATCHES_A_RECORD / pairs_a_record)),
     )
+
+
+def _coincidence(records: Records, compared: Comparison) -> Array:
+    """The surprise of an equal value, given that one of the two records has it.
+
+    Where most values occur once, one seen twice is rarer than its count suggests (Good-Turing).
+    """
+    once = np.add.reduceat(np.append(records.counts == 1, 0), records.bounds[:-1], dtype=np.int64)
+    lone = (once / (np.diff(records.bounds) + _PRIOR_VALUES)).astype(np.float32)[:, None]
+    others = np.exp(records.most_rarity - compared.rarity) - 1
+    return np.asarray(records.most_rarity - np.log(np.maximum(others, 1) - 0.9 * lone))
 
 
 def name_alone(records: Records, compared: Comparison, traits: Traits) -> Array:

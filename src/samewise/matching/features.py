@@ -23,6 +23,8 @@ _OF_RECORD = {
     "conflict": -1,
     "number_conflict": -1,
     "shared_number": 1,
+    "two_differ": -1,
+    "three_differ": -1,
 }
 _OF_FIELD = {
     "both": 0,
@@ -58,13 +60,19 @@ def pair_features(
 ) -> Array:
     """Give float32 (features, pairs), each mostly between 0 and 1."""
     levels = grade(records, compared)
+    differing = ((levels > Level.MOSTLY) & compared.both).sum(axis=0)
     derived = {
         "learned_spelling": _learned_spelling(records, pairs, compared, spellings),
         "shared": np.log1p(compared.shared) / 2,
         "near": levels == Level.NEAR,
         "different": levels == Level.DIFFERENT,
     }
-    rows = [np.ones((1, len(pairs))), compared.whole]
+    rows = [
+        np.ones((1, len(pairs))),
+        compared.whole,
+        (differing >= 2)[None],
+        (differing >= 3)[None],
+    ]
     for name in _OF_FIELD:
         values = derived[name] if name in derived else getattr(compared, name)
         rows.append(values / records.most_rarity if name in _RARITIES else values)

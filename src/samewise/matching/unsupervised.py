@@ -5,7 +5,6 @@ table's structure makes of its own scores: clusters vouch for their weak pairs, 
 near misses.
 """
 
-import os
 from functools import partial
 
 import numpy as np
@@ -18,66 +17,70 @@ from samewise.matching.comparison import compare
 from samewise.matching.cross_checks import checked_log_odds
 from samewise.matching.features import feature_signs, fit_spellings, pair_features
 from samewise.matching.regression import fit_logistic, sigmoid
-from samewise.matching.sample import draw_sample
+from samewise.matching.sample import Sample, draw_sample
 from samewise.matching.scorer import Scorer
 from samewise.matching.traits import find_traits
 from samewise.runtime.kernels import Array
 
-T = lambda k, v: eval(os.environ.get(k, repr(v)))
-_ROUNDS = T("ROUNDS", 3)
-_ANCHOR = T(
-    "ANCHOR", 0.2
-)  # The checks' share in each round's score, which keeps the rounds from drifting.
-_LEAST_CASES = 2000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
+_ROUNDS = 3
+_ANCHOR = 0.2  # The checks' share in each round's score, which keeps the rounds from drifting.
+_RIDGE = 2.5
+_LEAST_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
+_CERTAIN = 12.0
 
 
 def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> Scorer:
+    signs = np.array(list(feature_signs(records.fields).values()))
+    scorer = Scorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     if not len(candidates):
-        return _matching_nothing(records)
-    traits = find_traits(records, people=people)
+        scorer.weights[0] = -_CERTAIN
+        return scorer
     sample = draw_sample(records, candidates, link=link)
     compared = compare(records, sample.pairs)
-    checked = np.clip(checked_log_odds(records, sample, compared, traits), -12, 12)
+    checked = checked_log_odds(records, sample, compared, find_traits(records, people=people))
+    checked = np.clip(checked, -_CERTAIN, _CERTAIN)
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)
-
-    used = features.any(axis=1)
-    used[0] = True
+    used = np.flatnonzero(features.any(axis=1))
     features = features[used]
-    signs = np.array(list(feature_signs(records.fields).values()))[used] * T("SIGNS", 1)
-    ridge = np.where(np.arange(len(features)) == 0, 1e-2, T("RIDGE", 1.0))
-    weights = np.full(len(checked), max(1.0, _LEAST_CASES / len(checked)))
-    pairs, labels, fitted = sample.pairs[: sample.candidates], sigmoid(checked), None
-    for remaining in range(_ROUNDS, -1, -1):
-        fitted = fit_logistic(
-            features, labels, weights=weights, ridge=ridge, signs=signs, start=fitted
+
+    def refit(labels: Array) -> Scorer:
+        fitted = np.zeros(len(signs))
+        fitted[used] = fit_logistic(
+            features,
+            labels,
+            weights=np.full(len(labels), max(1.0, _LEAST_CASES / len(labels))),
+            ridge=np.where(used == 0, 0.01, _RIDGE),
+            signs=signs[used],
+            start=scorer.weights[used],
         )
-        scorer = Scorer(spellings=spellings, weights=np.zeros(len(used)))
-        scorer.weights[used] = fitted
-        if remaining:
-            log_odds = (1 - _ANCHOR) * (fitted.astype(np.float32) @ features) + _ANCHOR * checked
-            if link:
-                labels = sigmoid(log_odds)
-                labels[: len(pairs)] = _competed(pairs, log_odds[: len(pairs)], people)
-            else:
-                known = ScoredPairs(
-                    pairs,
-                    sigmoid(log_odds[: len(pairs)]),
-                    partial(scorer.probability, records),
-                )
-                entities = find_entities(len(records), known, T("RT", 0.5))
-                same = entities[sample.pairs.left] == entities[sample.pairs.right]
-                labels = np.where(sample.pairs.left == sample.pairs.right, sigmoid(checked), same)
-                labels[len(pairs) :] = np.maximum(labels, sigmoid(log_odds))[len(pairs) :]
+        return Scorer(spellings=spellings, weights=fitted)
+
+    scorer = refit(sigmoid(checked))
+    for _ in range(_ROUNDS):
+        own = scorer.weights[used].astype(np.float32) @ features
+        log_odds = (1 - _ANCHOR) * own + _ANCHOR * checked
+        if link:
+            scorer = refit(_after_rivalry(sample, log_odds, people))
+        else:
+            scorer = refit(_after_clustering(records, sample, log_odds, scorer))
     return scorer
 
 
-def _competed(pairs: Pairs, log_odds: Array, people: bool) -> Array:
-    sizes = [len(np.unique(side)) for side in (pairs.left, pairs.right)]
-    return compete(pairs, log_odds, find_rivalries(pairs, log_odds, variants=not people), sizes)
+def _after_rivalry(sample: Sample, log_odds: Array, people: bool) -> Array:
+    pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
+    log_odds = log_odds[: len(pairs)]
+    rivalries = find_rivalries(pairs, log_odds, variants=not people)
+    sizes = [np.count_nonzero(np.bincount(side)) for side in (pairs.left, pairs.right)]
+    labels[: len(pairs)] = compete(pairs, log_odds, rivalries, sizes)
+    return labels
 
 
-def _matching_nothing(records: Records) -> Scorer:
-    weights = np.zeros(len(feature_signs(records.fields)))
-    weights[0] = -12
-    return Scorer(spellings=(None,) * len(records.fields), weights=weights)
+def _after_clustering(records: Records, sample: Sample, log_odds: Array, scorer: Scorer) -> Array:
+    """1 within a cluster and 0 between two; where clusters can say nothing, the pair's own odds."""
+    pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
+    scored = ScoredPairs(pairs, labels[: len(pairs)], partial(scorer.probability, records))
+    entities = find_entities(len(records), scored, 0.5)
+    distinct = np.flatnonzero(pairs.left != pairs.right)
+    labels[distinct] = entities[pairs.left[distinct]] == entities[pairs.right[distinct]]
+    return labels

@@ -20,6 +20,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def inlined(function: Function) -> Function:
+    """Compile `function` into the kernels that call it, which saves passing arrays in a hot loop."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 class _FirstCompile(event.Listener):
     def __init__(self, notify: Callable[[], None]) -> None:
         self._pending = [notify]

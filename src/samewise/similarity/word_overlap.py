@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from samewise.fields.records import Words
-from samewise.runtime.kernels import Array, kernel
+from samewise.runtime.kernels import Array, inlined, kernel
 
 
 class Overlap(IntEnum):
@@ -20,51 +20,55 @@ class Overlap(IntEnum):
 
 # How a field is searched: its words exactly, loosely in other fields, or loosely in its own too.
 EXACTLY, AS_CODE, LOOSELY = range(3)
+# The credit for a word that is found in another form.
+TYPO, NICKNAME, INSIDE, SHORTENED, STEM = 0.8, 0.8, 0.8, 0.6, 0.4
+MOST_SEARCHED = 128  # Words of a record that loose searches read.
 
-_MEASURES = len(Overlap)
-_ROOM = 512  # Letters of a record that loose searches read.
-_STARTS, _ENDS = 1, 2
-_IN_FIELD = 2
-_TYPO, _NICKNAME, _INSIDE, _SHORTENED, _STEM = 0.8, 0.8, 0.8, 0.6, 0.4
+_START, _LENGTH, _LETTERS, _FIRST, _WORD = range(5)
+_IN_RECORD, _IN_FIELD = 1, 2
 
 
 def word_overlap(codes: Array, words: Words, search: Array, left: Array, right: Array) -> Array:
     """Give float32 (measure, direction, field, pair); direction 0 looks for the left's words."""
-    found = np.zeros((_MEASURES, 2, codes.shape[1], len(left)), np.float32)
-    _overlap(codes, words, search, left, right, found[:, 0], np.zeros(len(words.rarity), np.uint8))
-    _overlap(codes, words, search, right, left, found[:, 1], np.zeros(len(words.rarity), np.uint8))
-    return found
+    found = np.zeros((2, len(Overlap), codes.shape[1], len(left)), np.float32)
+    held = np.zeros(len(words.rarity), np.uint8)
+    listed, bounds = np.zeros((5, MOST_SEARCHED), np.int64), np.zeros(codes.shape[1] + 1, np.int64)
+    _overlap(codes, words, search, left, right, found, held, listed, bounds)
+    return found.swapaxes(0, 1)
 
 
 @kernel
 def _overlap(
-    codes: Array, words: Words, search: Array, own: Array, other: Array, out: Array, held: Array
+    codes: Array,
+    words: Words,
+    search: Array,
+    left: Array,
+    right: Array,
+    out: Array,
+    held: Array,
+    listed: Array,
+    bounds: Array,
 ) -> None:
-    starts, ids, chars, offsets, rarity, has_digit, families = words
-    fields = codes.shape[1]
-    letters = np.zeros(_ROOM + 1, np.uint32)
-    borders = np.zeros(_ROOM + 1, np.uint8)
-    field_start = np.zeros(fields + 1, np.int64)
-    for pair in range(len(own)):
-        a, b = own[pair], other[pair]
-        end = 0
-        for field in range(fields):
+    """`held` marks the searched record's words; `listed` describes them, cut by field at `bounds`."""
+    starts, ids, chars, shapes, rarity, has_digit, families = words
+    for turn in range(2 * len(left)):
+        pair, direction = turn >> 1, turn & 1
+        a, b = (right[pair], left[pair]) if direction else (left[pair], right[pair])
+        count = 0
+        for field in range(codes.shape[1]):
             value = codes[b, field]
             if value >= 0:
                 for at in range(starts[value], starts[value + 1]):
                     word = ids[at]
-                    held[word] = 1
-                    length = offsets[word + 1] - offsets[word]
-                    if search[field] != EXACTLY and end + length <= _ROOM:
-                        for step in range(length):
-                            letters[end + step] = chars[offsets[word] + step]
-                            borders[end + step] = 0
-                        borders[end] = _STARTS
-                        end += length
-                        borders[end - 1] |= _ENDS
-            field_start[field + 1] = end
+                    held[word] = _IN_RECORD
+                    if search[field] != EXACTLY and count < MOST_SEARCHED:
+                        for part in range(_WORD):
+                            listed[part, count] = shapes[word, part]
+                        listed[_WORD, count] = word
+                        count += 1
+            bounds[field + 1] = count
 
-        for field in range(fields):
+        for field in range(codes.shape[1]):
             value, theirs = codes[a, field], codes[b, field]
             if value < 0:
                 continue
@@ -76,116 +80,126 @@ def _overlap(
             total = found = lost = lost_number = found_number = 0.0
             for at in range(starts[value], starts[value + 1]):
                 word = ids[at]
-                start, stop, number = offsets[word], offsets[word + 1], has_digit[word]
-                here = 1.0 if held[word] == _IN_FIELD else 0.0
-                credit = 1.0 if held[word] and (stop - start > 2 or theirs < 0) else here
-                if here == 0 and search[field] == LOOSELY:
-                    low, high = field_start[field], field_start[field + 1]
-                    here = _credit(chars, start, stop, number, letters, borders, low, high, True)
-                    if here < _NICKNAME and families[word, 0] >= 0:
-                        for their_at in range(their_start, their_stop):
-                            if _one_family(families, word, ids[their_at]):
-                                here = _NICKNAME
-                    credit = max(credit, here)
-                if credit < _TYPO and search[field] != EXACTLY and stop - start > 3:
-                    credit = max(
-                        credit, _credit(chars, start, stop, number, letters, borders, 0, end, False)
-                    )
+                start, length, number = shapes[word, _START], shapes[word, _LENGTH], has_digit[word]
+                # A letter or two in another column is mostly chance.
+                elsewhere = held[word] == _IN_RECORD and (length > 2 or theirs < 0)
+                credit = 1.0 if held[word] == _IN_FIELD or elsewhere else 0.0
+                if credit == 0 and search[field] != EXACTLY:
+                    letters, first = shapes[word, _LETTERS], shapes[word, _FIRST]
+                    low, high = bounds[field], bounds[field + 1]
+                    loosely, named = search[field] == LOOSELY, families[word, 0] >= 0
+                    for other in range(0 if length > 3 else low, count if length > 3 else high):
+                        own = loosely and low <= other < high
+                        longer = listed[_LENGTH, other] - length
+                        missing = letters & ~listed[_LETTERS, other]
+                        if not own and length <= 3:
+                            break
+                        if listed[_FIRST, other] == first:
+                            end = high if own else count
+                            run = _from_start(chars, start, length, number, own, listed, other, end)
+                            credit = max(credit, run)
+                        if (
+                            missing & (missing - 1) == 0
+                        ):  # It lacks one of the word's letters at most.
+                            at_other = listed[_START, other]
+                            if not number and length > 2 and -1 <= longer <= 1:
+                                credit = max(credit, _typo(chars, start, length, at_other, longer))
+                            if missing == 0 and longer > 0 and (own or number):
+                                inside = _inside(chars, start, length, at_other, longer, number)
+                                credit = max(credit, inside)
+                        if own and named and _one_family(families, word, listed[_WORD, other]):
+                            credit = max(credit, NICKNAME)
                 weight = rarity[word]
                 total += weight
                 found += weight * credit
-                if credit < _SHORTENED:
+                if credit < SHORTENED:
                     lost = max(lost, weight)
                     lost_number = max(lost_number, weight * number)
                 else:
                     found_number = max(found_number, weight * credit * number)
             for at in range(their_start, their_stop):
-                held[ids[at]] = 1
+                held[ids[at]] = _IN_RECORD
             for measure, amount in enumerate((total, found, lost, lost_number, found_number)):
-                out[measure, field, pair] = amount
+                out[direction, measure, field, pair] = amount
 
-        for field in range(fields):
+        for field in range(codes.shape[1]):
             value = codes[b, field]
             if value >= 0:
                 for at in range(starts[value], starts[value + 1]):
                     held[ids[at]] = 0
 
 
-@kernel
+@inlined
 def _one_family(families: Array, a: int, b: int) -> bool:
+    same = False
     for i in range(families.shape[1]):
         for j in range(families.shape[1]):
-            if families[a, i] >= 0 and families[a, i] == families[b, j]:
-                return True
-    return False
+            same |= families[a, i] >= 0 and families[a, i] == families[b, j]
+    return same
 
 
-@kernel
-def _credit(
-    chars: Array,
-    start: int,
-    stop: int,
-    number: bool,
-    letters: Array,
-    borders: Array,
-    low: int,
-    high: int,
-    same_field: bool,
+@inlined
+def _from_start(
+    chars: Array, start: int, length: int, number: bool, own: bool, listed: Array, at: int, end: int
 ) -> float:
-    """From 0 to 1, how well the word `chars[start:stop]` shows in `letters[low:high]`."""
-    length = stop - start
-    best = 0.0
-    for at in range(low, high):
-        opens = borders[at] & _STARTS != 0
-        if not opens and letters[at] != chars[start]:
-            continue
+    """Credit for the word's start in the listed words from `at` to `end`, read as one."""
+    run = step = 0
+    while run < length and at < end and chars[listed[_START, at] + step] == chars[start + run]:
+        run += 1
+        step += 1
+        if step == listed[_LENGTH, at]:
+            at, step = at + 1, 0
+    whole, closes = run == length, step == 0
+    if whole and closes:
+        return 1.0
+    if number:
+        if whole:
+            apart = own and not _is_digit(chars[listed[_START, at] + step])
+            return INSIDE if length >= 4 else SHORTENED if apart else 0.0
+        return 0.0 if run < 4 else SHORTENED if closes else STEM if 3 * run >= 2 * length else 0.0
+    if not own:
+        return 0.0
+    return INSIDE if whole and length > 3 else SHORTENED if whole or closes else STEM * (run >= 5)
+
+
+@inlined
+def _typo(chars: Array, start: int, length: int, other: int, longer: int) -> float:
+    """With the common start and end taken off, a slip leaves one letter or a swapped two."""
+    shortest, longest = length + min(longer, 0), length + max(longer, 0)
+    head = tail = 0
+    while head < shortest and chars[start + head] == chars[other + head]:
+        head += 1
+    while head + tail < shortest and (
+        chars[start + length - 1 - tail] == chars[other + length + longer - 1 - tail]
+    ):
+        tail += 1
+    rest = longest - head - tail
+    swapped = (
+        rest == 2
+        and longer == 0
+        and chars[other + head] == chars[start + head + 1]
+        and chars[other + head + 1] == chars[start + head]
+    )
+    return (TYPO if longest > 3 else STEM) if rest <= 1 or swapped else 0.0
+
+
+@inlined
+def _inside(chars: Array, start: int, length: int, other: int, longer: int, number: bool) -> float:
+    """Credit for ending a longer word, or for a number anywhere in it, as the 8 of "v8"."""
+    credit = 0.0
+    for shift in range(1 if number else longer, longer + 1):
         run = 0
-        while run < length and at + run < high and letters[at + run] == chars[start + run]:
+        while run < length and chars[other + shift + run] == chars[start + run]:
             run += 1
-        closes = run > 0 and borders[at + run - 1] & _ENDS != 0
-        if run == length and opens and closes:
-            return 1.0
-        if number:
-            if run == length and length >= 4:
-                best = max(best, _INSIDE)
-            elif run >= 4 and opens and (closes or 3 * run >= 2 * length):
-                best = max(best, _SHORTENED if closes else _STEM)
-            elif run == length and same_field and _digits_apart(letters, borders, at, at + run):
-                best = max(best, _SHORTENED)
-            continue
-        if same_field and run == length and length >= 3 and (opens or closes):
-            best = max(best, _INSIDE if length > 3 else _SHORTENED)
-        elif same_field and opens and (run == length or closes):
-            best = max(best, _SHORTENED)
-        elif same_field and opens and run >= 5:
-            best = max(best, _STEM)
-        if opens and length > 2 and best < _TYPO:
-            # With the common start and end taken off, a slip leaves a letter or a swapped two.
-            end = at + 1
-            while borders[end - 1] & _ENDS == 0:
-                end += 1
-            run = min(run, end - at)
-            tail = 0
-            while run + tail < min(length, end - at) and (
-                letters[end - 1 - tail] == chars[stop - 1 - tail]
-            ):
-                tail += 1
-            longest = max(length, end - at)
-            rest = longest - run - tail
-            swapped = (
-                rest == 2
-                and length == end - at
-                and letters[at + run] == chars[start + run + 1]
-                and letters[at + run + 1] == chars[start + run]
+        if run == length:
+            touched = _is_digit(chars[other + shift - 1]) or (
+                shift < longer and _is_digit(chars[other + shift + length])
             )
-            if rest <= 1 or swapped:
-                best = max(best, _TYPO if longest > 3 else _STEM)
-    return best
+            short = not touched if number else length == 3
+            credit = max(credit, INSIDE if length > 3 else SHORTENED if short else 0.0)
+    return credit
 
 
-@kernel
-def _digits_apart(letters: Array, borders: Array, start: int, stop: int) -> bool:
-    """Whether `letters[start:stop]` has no digit against it, as the 8 of "v8" but not of "18"."""
-    before = borders[start] & _STARTS == 0 and ord("0") <= letters[start - 1] <= ord("9")
-    after = borders[stop - 1] & _ENDS == 0 and ord("0") <= letters[stop] <= ord("9")
-    return not (before or after)
+@inlined
+def _is_digit(letter: int) -> bool:
+    return ord("0") <= letter <= ord("9")

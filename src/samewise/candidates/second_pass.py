@@ -1,0 +1,34 @@
+"""Neighbours of neighbours: two damaged copies may share little, yet each share much with a third."""
+
+import numpy as np
+
+from samewise.candidates.pairs import Pairs
+from samewise.fields.records import Records
+from samewise.runtime.kernels import Array
+from samewise.runtime.threads import batches, parallel_map
+
+_NEAREST = 4
+
+
+def neighbours_of_neighbours(records: Records, pairs: Pairs, least_rarity: float) -> Pairs:
+    """Pair each record's nearest few with each other, if its equal values with each are so rare."""
+
+    def equal_rarity(part: slice) -> Array:
+        left, right = (records.codes.take(s[part], axis=0) for s in (pairs.left, pairs.right))
+        return np.asarray(
+            np.where((left == right) & (left >= 0), records.rarity[left], 0).sum(axis=1)
+        )
+
+    rarity = np.concatenate(parallel_map(equal_rarity, batches(len(pairs), 50_000)))
+    strong = np.flatnonzero((rarity >= least_rarity) & (pairs.left != pairs.right))
+    pairs = pairs[strong[np.argsort(-rarity[strong], kind="stable")]]
+    ends = np.stack([pairs.left, pairs.right], axis=1)
+    order = np.sort(ends.ravel().astype(np.int64) << 32 | np.arange(ends.size))
+    owner, neighbour = order >> 32, ends[:, ::-1].ravel()[order & 0xFFFFFFFF]
+    nearest = np.ones(len(owner), bool)
+    nearest[_NEAREST:] = owner[_NEAREST:] != owner[:-_NEAREST]
+    owner, neighbour = owner[nearest], neighbour[nearest]
+    return Pairs.join(
+        Pairs(neighbour[:-gap], neighbour[gap:])[owner[:-gap] == owner[gap:]]
+        for gap in range(1, _NEAREST)
+    )
