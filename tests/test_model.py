@@ -65,7 +65,7 @@ def test_another_file_is_refused(path, data):
         Model.load(path)
 
 
-@pytest.mark.parametrize("part", ["fields", "threshold", "weights", "spellings", "frequencies"])
+@pytest.mark.parametrize("part", ["fields", "threshold", "scorer", "frequencies"])
 @pytest.mark.parametrize("damage", [None, "x", -1, [], {"x": 1}])
 def test_a_damaged_part_is_refused(path, part, damage):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {part: damage}))

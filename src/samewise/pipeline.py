@@ -12,12 +12,12 @@ from samewise.clusters.rows import RowClusters, RowLinks, cluster_rows, link_row
 from samewise.config import DUPLICATE_FREE, Config
 from samewise.fields.records import Records, intern
 from samewise.job import Job
+from samewise.matching.learning import learn
 from samewise.matching.model import Model
 from samewise.matching.regression import sigmoid
 from samewise.matching.scorer import Scorer
 from samewise.matching.threshold import choose_threshold
 from samewise.matching.traits import are_people
-from samewise.matching.unsupervised import learn
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
 
@@ -81,7 +81,12 @@ def _score(job: Job) -> _Scores:
     if people is None:
         people = model.people if model else are_people(records)
     with advancing("Learning"):
-        scorer = model.scorer if model else learn(records, pairs, link=job.link, people=people)
+        scorer = (
+            model.scorer
+            if model
+            else learn(records, pairs, None, link=job.link, people=people).scorer
+        )
+    scorer = scorer.among(records, pairs)
     log_odds = scorer.log_odds(records, pairs, stage="Scoring")
     return _Scores(records, keys, people, scorer, pairs, log_odds)
 

@@ -18,6 +18,8 @@ _MOST_LETTERS_FOR_GRAMS = 20_000_000
 _POSTINGS_A_TABLE = 60_000_000
 _POSTINGS_A_RECORD = (40, 4000)  # The least and the most.
 _GRAM = 4
+_ALWAYS = 3  # Further neighbours must have a fair share of the nearest one's cosine:
+_FAIR_SHARE = 0.4
 
 
 def rare_term_neighbours(
@@ -174,3 +176,6 @@ def _search(
                 if place < len(scores):
                     scores[place], best[row, place] = score, other
             totals[other, 0] = totals[other, 1] = 0
+        for place in range(_ALWAYS, len(scores)):
+            if scores[place] < _FAIR_SHARE * scores[0]:
+                best[row, place] = -1

@@ -1,4 +1,4 @@
-"""Neighbours of neighbours: two damaged copies may share little, yet each share much with a third."""
+"""Neighbours of neighbours: two damaged copies may share little, but much with a third."""
 
 import numpy as np
 

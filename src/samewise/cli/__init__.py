@@ -1,5 +1,6 @@
 """The `samewise` command: a thin shell over the Python verbs."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ from samewise.runtime.errors import InputError
 
 
 def main() -> None:
+    gc.disable()  # A run is short, and the collector would only rescan the modules being imported.
     from samewise.cli.commands import app
 
     try:

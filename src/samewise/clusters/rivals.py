@@ -9,7 +9,7 @@ from samewise.candidates import Pairs
 from samewise.runtime.kernels import Array
 
 _NEVER = 1e-14
-_SWEEPS = 8
+_SWEEPS = 12
 _LEAST_UNMATCHED = 0.1
 
 
@@ -67,11 +67,11 @@ def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable
     `rivalries` and `sizes` are those of the left and the right table. The more of a table is
     matched, the fewer records are left to be a chance partner, and the higher all the odds.
     """
-    live, sizes = np.flatnonzero(log_odds > -12), tuple(sizes)
+    live, sizes = np.flatnonzero(log_odds > -10), tuple(sizes)
     sides = [np.unique(side[live], return_inverse=True)[1] for side in (pairs.left, pairs.right)]
     odds = np.exp(np.minimum(log_odds[live].astype(np.float64), 30))
     messages, scarcity = [np.ones(len(live)), np.ones(len(live))], 1.0
-    for _ in range(_SWEEPS * 2):
+    for _ in range(_SWEEPS):
         for at, (owners, rivalry) in enumerate(zip(sides, rivalries, strict=True)):
             each = np.log1p(rivalry.factor * scarcity * odds * messages[1 - at])
             others = np.maximum(np.bincount(owners, each)[owners] - each, 0)

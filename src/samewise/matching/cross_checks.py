@@ -18,7 +18,7 @@ from samewise.matching.comparison import Comparison
 from samewise.matching.evidence import Evidence, name_alone, weigh
 from samewise.matching.levels import Level
 from samewise.matching.regression import fit_logistic, sigmoid
-from samewise.matching.sample import Sample
+from samewise.matching.sample import Sample, thin
 from samewise.matching.traits import Traits
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
@@ -94,7 +94,7 @@ def _check(study: _Study, field: int) -> Array:
     by_chance = float(evidence.chance[field] @ evidence.agreeing[field])
 
     features, ridge = _witnesses(evidence, others[:_MOST_WITNESSES], claimed)
-    cases, weights = _thin(study.sample, present, agrees, claimed)
+    cases, weights = _cases(study.sample, present, agrees, claimed)
     signs, centre = np.ones(len(features)), np.zeros(len(features))
     signs[0], centre[1] = 0, 1
     coefficients = fit_logistic(
@@ -161,15 +161,14 @@ def _witnesses(evidence: Evidence, fields: Array, claimed: Array) -> tuple[Array
     return features, np.concatenate([[ridge] * len(rows) for rows, ridge in raising + lowering])
 
 
-def _thin(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tuple[Array, Array]:
+def _cases(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tuple[Array, Array]:
     """A few thousand pairs that have the field, mostly the likely ones, and their weights."""
     dull = ~agrees & (np.arange(len(agrees)) < sample.candidates)
     interest = (
         np.where(claimed > -4, 1.0, np.where(dull, 0.09, 0.3)) * present * (claimed > _LEAST_CLAIM)
     )
-    kept = np.minimum(1, interest * _CASES / max(interest.sum(), 1))
-    cases = np.flatnonzero(np.random.default_rng(0).random(len(kept)) < kept)
-    return cases, sample.weights[cases] / kept[cases] / sample.weights[0]
+    cases, weights = thin(interest, _CASES)
+    return cases, weights * sample.weights[cases] / sample.weights[0]
 
 
 def _own_weight(
@@ -199,4 +198,4 @@ def _own_weight(
     typical = np.append(np.log(matches / np.where(agreeing, chance, misses)), 0)[levels]
     own = np.append(np.log(matches), 0)[levels] + evidence.surprise[field]
     inexact = np.where(agrees, np.minimum(typical + 2, own + 1), typical)
-    return np.where(levels == Level.EQUAL, own, inexact)
+    return np.asarray(np.where(levels == Level.EQUAL, own, inexact))

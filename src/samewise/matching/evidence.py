@@ -108,4 +108,4 @@ def name_alone(records: Records, compared: Comparison, traits: Traits) -> Array:
     needed = 0.55 + 0.6 / max(traits.words[at], 3)
     lost = (2 * compared.number_conflict[at] + compared.conflict[at]) / top
     log_odds = np.minimum(14 * (found - needed) - lost, compared.shared[at] - top + 2)
-    return np.where(compared.found_least[at] >= 0.99, np.maximum(log_odds, 4), log_odds)
+    return np.asarray(np.where(compared.found_least[at] >= 0.99, np.maximum(log_odds, 4), log_odds))

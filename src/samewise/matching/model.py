@@ -6,19 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field, Kind
 from samewise.fields.frequencies import Frequencies
-from samewise.matching.features import feature_signs
+from samewise.matching.linear import LinearScorer
 from samewise.matching.scorer import Scorer
 from samewise.runtime.errors import InputError
-from samewise.similarity.pair_hmm import PairHmm
 from samewise.tables import replacing
 
 FORMAT = "samewise model"
 VERSION = 1
+_SCORERS = {scorer.name: scorer for scorer in (LinearScorer,)}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -41,14 +39,7 @@ class Model:
             "fields": [field_to_dict(field) for field in self.fields],
             "people": self.people,
             "threshold": self.threshold,
-            "weights": {
-                name: weight
-                for name, weight in zip(
-                    feature_signs(self.fields), self.scorer.weights.tolist(), strict=True
-                )
-                if weight
-            },
-            "spellings": [hmm and hmm.to_dict() for hmm in self.scorer.spellings],
+            "scorer": {"name": self.scorer.name, **self.scorer.to_dict(self.fields)},
             "frequencies": asdict(self.frequencies),
         }
         with replacing(path) as temporary:
@@ -77,9 +68,6 @@ class Model:
 
 def _from_dict(saved: dict[str, Any]) -> Model:
     fields = tuple(map(field_from_dict, saved["fields"]))
-    names = feature_signs(fields)
-    weights = np.array([float(saved["weights"].get(name, 0)) for name in names])
-    spellings = tuple(None if hmm is None else PairHmm.from_dict(hmm) for hmm in saved["spellings"])
     counts = saved["frequencies"]
     frequencies = Frequencies(
         records=int(counts["records"]),
@@ -88,10 +76,8 @@ def _from_dict(saved: dict[str, Any]) -> Model:
     )
     numbers = [n for table in (*frequencies.values, frequencies.words) for n in table.values()]
     if not (
-        len(fields) == len(spellings) == len(frequencies.values)
+        len(fields) == len(frequencies.values)
         and all(field.kind is not Kind.IGNORE for field in fields)
-        and saved["weights"].keys() <= names.keys()
-        and np.all(np.abs(weights) < 1e6)
         and all(0 <= n < 2**53 for n in (frequencies.records, *numbers))
         and 0 < saved["threshold"] <= 1
     ):
@@ -101,5 +87,5 @@ def _from_dict(saved: dict[str, Any]) -> Model:
         people=bool(saved["people"]),
         threshold=float(saved["threshold"]),
         frequencies=frequencies,
-        scorer=Scorer(spellings=spellings, weights=weights),
+        scorer=_SCORERS[saved["scorer"]["name"]].from_dict(saved["scorer"], fields),
     )

@@ -8,8 +8,8 @@ from samewise.candidates import Pairs
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array
 
-MOST_CANDIDATES = 80_000
-RANDOM_PAIRS = 12_000
+MOST_CANDIDATES = 60_000
+RANDOM_PAIRS = 8000
 
 
 @dataclass(frozen=True)
@@ -44,3 +44,12 @@ def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
         [len(candidates) / len(chosen), rest / max(len(others), 1)], [len(chosen), len(others)]
     )
     return Sample(Pairs.join([chosen, others]), len(chosen), weights)
+
+
+def thin(interest: Array, most: int) -> tuple[Array, Array]:
+    """Draw about `most` cases at most, in proportion to `interest`; give them and their weights."""
+    if np.count_nonzero(interest) <= most // 4:
+        interest = np.sign(interest)  # So few cost little, and each may be one of a kind.
+    chance = interest * min(1, most / max(interest.sum(), 1))
+    cases = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    return cases, 1 / chance[cases]

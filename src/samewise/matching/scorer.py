@@ -1,37 +1,51 @@
-"""The fitted weights that turn pairs of records into log odds."""
+"""What every fitted classifier of pairs offers."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.fields.field import Field
 from samewise.fields.records import Records
-from samewise.matching.comparison import BATCH, compare
-from samewise.matching.features import pair_features
+from samewise.matching.comparison import BATCH
 from samewise.matching.regression import sigmoid
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import batches, parallel_map
-from samewise.similarity.pair_hmm import PairHmm
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scorer:
-    spellings: tuple[PairHmm | None, ...]  # A field each.
-    weights: Array  # A feature each.
+class Scorer(ABC):
+    name: ClassVar[str]  # In a model file.
+    weighs_rivals: ClassVar[bool] = False  # If so, a link's pairs need not compete afterwards.
+
+    @abstractmethod
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+        """The log odds of a few thousand pairs, at least one, on the calling thread."""
+
+    @abstractmethod
+    def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]: ...
+
+    @classmethod
+    @abstractmethod
+    def from_dict(cls, saved: dict[str, Any], fields: Sequence[Field]) -> Self:
+        """Raise `ValueError`, `LookupError` or `TypeError` for what `to_dict` could not give."""
+
+    def among(self, records: Records, candidates: Pairs) -> Self:
+        """This scorer, ready for the table that has these candidates. Call it before scoring."""
+        return self
 
     def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Array:
         """Score in batches, so that memory does not follow the number of pairs."""
         if not len(pairs):
             return np.empty(0, np.float32)
-        weights = self.weights.astype(np.float32)
         with advancing(stage, len(pairs)) as advance:
 
             def score(part: slice) -> Array:
-                batch = pairs[part]
-                features = pair_features(records, batch, compare(records, batch), self.spellings)
-                advance(len(batch))
-                return np.asarray(weights @ features)
+                log_odds = self.batch_log_odds(records, pairs[part])
+                advance(len(log_odds))
+                return log_odds
 
             return np.concatenate(parallel_map(score, batches(len(pairs), BATCH)))
 

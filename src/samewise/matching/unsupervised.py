@@ -16,9 +16,9 @@ from samewise.fields.records import Records
 from samewise.matching.comparison import compare
 from samewise.matching.cross_checks import checked_log_odds
 from samewise.matching.features import feature_signs, fit_spellings, pair_features
+from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
-from samewise.matching.sample import Sample, draw_sample
-from samewise.matching.scorer import Scorer
+from samewise.matching.sample import Sample, draw_sample, thin
 from samewise.matching.traits import find_traits
 from samewise.runtime.kernels import Array
 
@@ -26,12 +26,13 @@ _ROUNDS = 3
 _ANCHOR = 0.2  # The checks' share in each round's score, which keeps the rounds from drifting.
 _RIDGE = 2.5
 _LEAST_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
+_MOST_CASES = 16_000
 _CERTAIN = 12.0
 
 
-def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> Scorer:
+def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> LinearScorer:
     signs = np.array(list(feature_signs(records.fields).values()))
-    scorer = Scorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
+    scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     if not len(candidates):
         scorer.weights[0] = -_CERTAIN
         return scorer
@@ -44,26 +45,28 @@ def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> S
     used = np.flatnonzero(features.any(axis=1))
     features = features[used]
 
-    def refit(labels: Array) -> Scorer:
+    def refit(labels: Array, log_odds: Array) -> LinearScorer:
+        margin = np.where(labels > 0.5, log_odds, -log_odds)  # Settled pairs teach little.
+        cases, weights = thin(np.exp((4 - np.clip(margin, 4, 10)) / 2), _MOST_CASES)
         fitted = np.zeros(len(signs))
         fitted[used] = fit_logistic(
-            features,
-            labels,
-            weights=np.full(len(labels), max(1.0, _LEAST_CASES / len(labels))),
+            features[:, cases],
+            labels[cases],
+            weights=weights * max(1.0, _LEAST_CASES / len(labels)),
             ridge=np.where(used == 0, 0.01, _RIDGE),
             signs=signs[used],
             start=scorer.weights[used],
         )
-        return Scorer(spellings=spellings, weights=fitted)
+        return LinearScorer(spellings=spellings, weights=fitted)
 
-    scorer = refit(sigmoid(checked))
+    scorer = refit(sigmoid(checked), checked)
     for _ in range(_ROUNDS):
         own = scorer.weights[used].astype(np.float32) @ features
         log_odds = (1 - _ANCHOR) * own + _ANCHOR * checked
         if link:
-            scorer = refit(_after_rivalry(sample, log_odds, people))
+            scorer = refit(_after_rivalry(sample, log_odds, people), own)
         else:
-            scorer = refit(_after_clustering(records, sample, log_odds, scorer))
+            scorer = refit(_after_clustering(records, sample, log_odds, scorer), own)
     return scorer
 
 
@@ -71,13 +74,15 @@ def _after_rivalry(sample: Sample, log_odds: Array, people: bool) -> Array:
     pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
     log_odds = log_odds[: len(pairs)]
     rivalries = find_rivalries(pairs, log_odds, variants=not people)
-    sizes = [np.count_nonzero(np.bincount(side)) for side in (pairs.left, pairs.right)]
+    sizes = [int(np.count_nonzero(np.bincount(side))) for side in (pairs.left, pairs.right)]
     labels[: len(pairs)] = compete(pairs, log_odds, rivalries, sizes)
     return labels
 
 
-def _after_clustering(records: Records, sample: Sample, log_odds: Array, scorer: Scorer) -> Array:
-    """1 within a cluster and 0 between two; where clusters can say nothing, the pair's own odds."""
+def _after_clustering(
+    records: Records, sample: Sample, log_odds: Array, scorer: LinearScorer
+) -> Array:
+    """1 within a cluster and 0 between two; where clusters say nothing, the pair's own odds."""
     pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
     scored = ScoredPairs(pairs, labels[: len(pairs)], partial(scorer.probability, records))
     entities = find_entities(len(records), scored, 0.5)

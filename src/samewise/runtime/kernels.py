@@ -21,7 +21,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Compile `function` into the kernels that call it, which saves passing arrays in a hot loop."""
+    """Compile `function` into the kernels that call it, to save passing arrays in a hot loop."""
     return cast(Function, numba.njit(inline="always")(function))
 
 

@@ -49,7 +49,7 @@ def _overlap(
     listed: Array,
     bounds: Array,
 ) -> None:
-    """`held` marks the searched record's words; `listed` describes them, cut by field at `bounds`."""
+    """`held` marks the searched record's words; `listed` describes them, by field in `bounds`."""
     starts, ids, chars, shapes, rarity, has_digit, families = words
     for turn in range(2 * len(left)):
         pair, direction = turn >> 1, turn & 1
