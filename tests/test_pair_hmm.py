@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from samewise.runtime.errors import InputError
 from samewise.runtime.threads import thread_limit
 from samewise.similarity import pair_hmm_kernels
-from samewise.similarity.pair_hmm import PSEUDO_COUNTS, PairHmm, _spans
+from samewise.similarity.pair_hmm import PSEUDO_COUNTS, PairHmm, spans_of
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
@@ -167,7 +167,7 @@ def test_em_never_lowers_the_likelihood_of_pairs_and_pseudo_counts(smoothing):
     for _ in range(10):
         likelihood = sum(log_likelihood_by_definition(model, *pair) for pair in pairs)
         objective.append(likelihood + smoothing * log_pseudo_counts(model, prior))
-        model = model._reestimate(packed[0], _spans(*packed)[0], prior, smoothing=smoothing)
+        model = model._reestimate(packed[0], spans_of(*packed)[0], prior, smoothing=smoothing)
     assert all(after >= before - 1e-9 for before, after in pairwise(objective))
     assert objective[-1] > objective[0] + 1
 
@@ -185,7 +185,7 @@ def test_expected_counts_are_the_slopes_of_the_log_likelihood(name):
     values = getattr(prior, name)
     slopes = np.array([likelihood(values + 1e-6 * step) for step in np.diag(values)])
     slopes -= likelihood(values)
-    learned = prior._reestimate(packed[0], _spans(*packed)[0], prior, smoothing=0)
+    learned = prior._reestimate(packed[0], spans_of(*packed)[0], prior, smoothing=0)
     assert getattr(learned, name) == pytest.approx(slopes / slopes.sum(), abs=1e-4)
 
 

@@ -73,7 +73,7 @@ class PairHmm:
         The cost is bounded: long strings are clipped, and many pairs are thinned evenly.
         """
         model = prior = cls._prior(chars, offsets)
-        spans, _ = _spans(chars, offsets, left, right)
+        spans, _ = spans_of(chars, offsets, left, right)
         spans[:, 1::2] = np.minimum(spans[:, 1::2], _TRAINING_LENGTH)
         cells = int(np.prod(spans[:, 1::2] + 1, axis=1).sum())
         spans = spans[:: cells // _TRAINING_CELLS + 1].copy()
@@ -89,18 +89,45 @@ class PairHmm:
         A pair costs the product of its lengths. Its result is the same to the bit whatever the
         other pairs, the number of threads, and which string is on the left.
         """
-        chars, offsets = _read_only(chars, np.uint32), _read_only(offsets, np.int64)
+        chars, offsets = read_only(chars, np.uint32), read_only(offsets, np.int64)
         weights = self._weights._replace(odds=self._weights.odds.astype(np.float32).ravel())
         out = np.empty(len(left), np.float32)
 
         def score(part: slice) -> None:
-            spans, sizes = _spans(chars, offsets, left[part], right[part])
+            spans, sizes = spans_of(chars, offsets, left[part], right[part])
             scratch = kernels.scratch(int(spans[:, 3].max(initial=0)))
             order = np.argsort(sizes, kind="stable")
             kernels.forward(chars, spans, order, *weights, scratch, out[part])
 
         parallel_map(score, batches(len(left), _PAIRS_IN_A_TASK))
         return out
+
+    @cached_property
+    def symbols(self) -> Array:
+        """Each code point's place in the emissions. The last entry stands for all later ones."""
+        symbols = np.full(int(self.alphabet.max(initial=0)) + 2, len(self.alphabet), np.uint8)
+        symbols[self.alphabet] = np.arange(len(self.alphabet))
+        return symbols
+
+    def transitions(self) -> Array:
+        """The chances from a match, a deletion and an insertion to each of those, or to the end."""
+        (repeat, either_gap, end_match), (close, extend, end_gap) = self.from_match, self.from_gap
+        return np.array([
+            [repeat, either_gap / 2, either_gap / 2, end_match],
+            [close, extend, 0, end_gap],
+            [close, 0, extend, end_gap],
+        ])  # fmt: skip
+
+    def pairing_odds(self, scale: float) -> Array:
+        """`scale` times the odds of emitting two characters together against each in a gap.
+
+        An extra last column is for two equal rare characters.
+        """
+        odds = scale * self.substitution / np.outer(self.gap, self.gap)
+        odds = np.column_stack([odds, odds[:, -1]])
+        odds[-1, -2] *= self.rare_count / (self.rare_count - 1)
+        odds[-1, -1] = scale * self.rare_match * self.rare_count / self.gap[-1] ** 2
+        return odds
 
     def to_dict(self) -> dict[str, Any]:
         """Return the parameters as numbers and lists, ready for JSON."""
@@ -179,18 +206,7 @@ class PairHmm:
         """
         pairings, gap = np.zeros_like(self._weights.odds), np.zeros_like(self.gap)
         transitions = np.zeros((2, 3))
-        height, width = spans[:, 1::2].max(axis=0, initial=0) + 1
-        kernels.count_expected(
-            _read_only(chars, np.uint32),
-            spans,
-            self._weights.symbols,
-            self._weights.odds,
-            self._weights.stay,
-            self._weights.finish,
-            np.empty((height, width, 3)),
-            np.empty((2, width)),
-            (pairings, gap, transitions),
-        )
+        self._count_expected(read_only(chars, np.uint32), spans, (pairings, gap, transitions))
         substitution, rare_match = pairings[:, :-1], pairings[-1, -1]
 
         def estimate(name: str, counts: Array, expected: Array) -> Array:
@@ -211,22 +227,22 @@ class PairHmm:
             from_gap=estimate("from_gap", transitions[1], prior.from_gap),
         )
 
+    def _count_expected(self, chars: Array, spans: Array, counts: kernels.Counts) -> None:
+        """Add the expected pairings, gap emissions and transitions to `counts`."""
+        height, width = spans[:, 1::2].max(axis=0, initial=0) + 1
+        symbols, odds, stay, finish, *_ = self._weights
+        cells, rows = np.empty((height, width, 3)), np.empty((2, width))
+        kernels.count_expected(chars, spans, symbols, odds, stay, finish, cells, rows, counts)
+
     @cached_property
     def _weights(self) -> _Weights:
-        symbols = np.full(int(self.alphabet.max(initial=0)) + 2, len(self.alphabet), np.uint8)
-        symbols[self.alphabet] = np.arange(len(self.alphabet))
         repeat, either_gap, end_match = self.from_match.tolist()
         close, extend, end_gap = self.from_gap.tolist()
         opening = either_gap / 2 / extend
-        scale = opening * close / extend**2
-        odds = scale * self.substitution / np.outer(self.gap, self.gap)
-        odds = np.column_stack([odds, odds[:, -1]])
-        odds[-1, -2] *= self.rare_count / (self.rare_count - 1)
-        odds[-1, -1] = scale * self.rare_match * self.rare_count / self.gap[-1] ** 2
         stop = 1 / (self.mean_length + 1)
         return _Weights(
-            symbols=symbols,
-            odds=odds,
+            symbols=self.symbols,
+            odds=self.pairing_odds(opening * close / extend**2),
             stay=repeat / (opening * close),
             finish=end_match / (opening * end_gap),
             character_terms=np.log(self.gap * extend / (self.background * (1 - stop))),
@@ -234,17 +250,17 @@ class PairHmm:
         )
 
 
-def _read_only(values: Array, dtype: DTypeLike) -> Array:
+def read_only(values: Array, dtype: DTypeLike) -> Array:
     """Give a kernel one type of array whatever the caller has, so that it compiles once."""
     view = np.ascontiguousarray(values, dtype).view()
     view.flags.writeable = False
     return view
 
 
-def _spans(chars: Array, offsets: Array, left: Array, right: Array) -> tuple[Array, Array]:
+def spans_of(chars: Array, offsets: Array, left: Array, right: Array) -> tuple[Array, Array]:
     spans, sizes = np.empty((len(left), 4), np.int64), np.empty(len(left), np.uint16)
-    strings = _read_only(chars, np.uint32), _read_only(offsets, np.int64)
-    kernels.orient(*strings, _read_only(left, np.int32), _read_only(right, np.int32), spans, sizes)
+    strings = read_only(chars, np.uint32), read_only(offsets, np.int64)
+    kernels.orient(*strings, read_only(left, np.int32), read_only(right, np.int32), spans, sizes)
     return spans, sizes
 
 

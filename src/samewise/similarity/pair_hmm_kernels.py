@@ -25,6 +25,8 @@ import numpy as np
 
 from samewise.runtime.kernels import Array, kernel
 
+Counts = tuple[Array, Array, Array]
+
 _LANES = 16
 # Where each row of lanes starts within a column's part of the work array. With constant distances
 # in a single array the compiler can prove that lanes are independent, and vectorises across them.
@@ -179,7 +181,7 @@ def count_expected(
     finish: float,
     cells: Array,
     rows: Array,
-    counts: tuple[Array, Array, Array],
+    counts: Counts,
 ) -> None:
     """Add to `counts` how often each event is expected in the pairs: Baum-Welch's E step.
 

@@ -1,0 +1,130 @@
+"""MARLIN (Nahm, Bilenko and Mooney, 2002): learned measures on each field, joined by an SVM."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from samewise import measures as string_measures
+from samewise.candidates import Pairs
+from samewise.fields.field import Field
+from samewise.fields.records import Records
+from samewise.matching.field_measures import FieldMeasures, field_similarities, fit_measures
+from samewise.matching.labelled import Labelled, Learned
+from samewise.matching.scorer import Scorer
+from samewise.measures import Jaccard, LearnedAffineGaps, Measure
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+
+_MOST_DUPLICATES = 20_000
+_LOG_ODDS_AT_MARGIN = 3.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarlinScorer(Scorer):
+    """Log odds are in proportion to the distance from the hyperplane. They are not calibrated."""
+
+    name = "marlin"
+
+    measures: FieldMeasures
+    weights: Array  # Shaped as one pair's `field_similarities`.
+    bias: float
+
+    @classmethod
+    def fit(
+        cls, records: Records, labelled: Labelled, measures: Sequence[Measure], *, link: bool
+    ) -> Self:
+        """Learn from the duplicates, as many random other pairs, and any labelled as different."""
+        duplicates = labelled.pairs[labelled.match]
+        if not len(duplicates) or not records.fields:
+            raise InputError(
+                f"The method {cls.name!r} learns from duplicates, and no pair with a field to "
+                "compare is labelled as one. Label some, or use the default method."
+            )
+        different = Pairs.join([
+            labelled.pairs[~labelled.match],
+            _random_others(records, duplicates, link=link),
+        ])  # fmt: skip
+        if not len(different):
+            raise InputError(
+                f"The method {cls.name!r} needs records that differ, and the labels make all of "
+                "them the same. Add other records, or use the default method."
+            )
+        duplicates = duplicates[:: len(duplicates) // _MOST_DUPLICATES + 1]
+        fitted = fit_measures(records, duplicates, measures)
+        vectors = field_similarities(records, Pairs.join([duplicates, different]), fitted)
+        weights, bias = cls._separate(vectors, np.arange(len(vectors)) < len(duplicates))
+        return cls(measures=fitted, weights=weights, bias=bias)
+
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+        vectors = field_similarities(records, pairs, self.measures)
+        margins = (vectors * self.weights).sum(axis=(1, 2)) + self.bias
+        return np.asarray(_LOG_ODDS_AT_MARGIN * margins, np.float32)
+
+    def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:
+        return {
+            "measures": [[measure.to_dict() for measure in own] for own in self.measures],
+            "weights": self.weights.tolist(),
+            "bias": self.bias,
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], fields: Sequence[Field]) -> Self:
+        measures = tuple(tuple(map(string_measures.from_dict, own)) for own in saved["measures"])
+        weights, bias = np.array(saved["weights"], np.float64), float(saved["bias"])
+        shapes = {(len(measures), len(own) + 1) for own in measures}
+        bounded = np.all(np.abs(np.append(weights, bias)) < 1e6)
+        if not (len(measures) == len(fields) and shapes == {weights.shape} and bounded):
+            raise ValueError("the weights do not fit the fields")
+        return cls(measures=measures, weights=weights, bias=bias)
+
+    @staticmethod
+    def _separate(vectors: Array, match: Array) -> tuple[Array, float]:
+        weights, bias = _hyperplane(vectors.reshape(len(vectors), -1), match)
+        return weights.reshape(vectors.shape[1:]), bias
+
+
+class SumScorer(MarlinScorer):
+    """The baseline: pairs rank by the plain sum of their similarities. Only the cut is learned."""
+
+    name = "sum"
+
+    @staticmethod
+    def _separate(vectors: Array, match: Array) -> tuple[Array, float]:
+        weights = np.ones(vectors.shape[1:])
+        weights[:, -1] = 0
+        (scale,), bias = _hyperplane((vectors * weights).sum(axis=(1, 2))[:, None], match)
+        return weights * max(scale, 1e-3), bias
+
+
+def learn_marlin(records: Records, labelled: Labelled, *, link: bool) -> Learned:
+    measures = (LearnedAffineGaps(), Jaccard())
+    return Learned(scorer=MarlinScorer.fit(records, labelled, measures, link=link))
+
+
+def learn_sum(records: Records, labelled: Labelled, *, link: bool) -> Learned:
+    return Learned(scorer=SumScorer.fit(records, labelled, (LearnedAffineGaps(),), link=link))
+
+
+def _random_others(records: Records, duplicates: Pairs, *, link: bool) -> Pairs:
+    """Draw as many pairs as there are duplicates, from those that no chain of duplicates joins."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count, wanted = len(records), min(len(duplicates), _MOST_DUPLICATES)
+    edges = np.ones(len(duplicates)), (duplicates.left, duplicates.right)
+    _, entity = connected_components(coo_array(edges, shape=(count, count)), directed=False)
+    rng, draws = np.random.default_rng(0), 10 * wanted + 1000
+    right_from = int(np.searchsorted(records.side, 1))
+    left = rng.integers(0, right_from, draws, np.int32)
+    right = rng.integers(right_from if link else 0, count, draws, np.int32)
+    return Pairs(left, right)[entity[left] != entity[right]][:wanted]
+
+
+def _hyperplane(vectors: Array, match: Array) -> tuple[Array, float]:
+    from sklearn.svm import LinearSVC
+
+    centre = vectors.mean(axis=0)  # LinearSVC penalises the bias, which centring keeps small.
+    svm = LinearSVC(dual=False).fit(vectors - centre, match)
+    return svm.coef_[0], float(svm.intercept_[0] - svm.coef_[0] @ centre)
