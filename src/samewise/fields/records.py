@@ -52,6 +52,7 @@ class Records:
     rarity: Array  # float32: minus the log of that count's share
     most_rarity: float  # That of a value that one record holds.
     words: Words
+    vocabulary: pl.Series  # The text of each word.
     frequencies: Frequencies
 
     def __len__(self) -> int:
@@ -93,7 +94,7 @@ def intern(
         rarity(*own, population, known)
         for own, known in zip(by_field, remembered.values, strict=True)
     ]
-    words, common_words = _words(values, counts, population, remembered.words)
+    words, vocabulary, common_words = _words(values, counts, population, remembered.words)
     return Records(
         fields=tuple(fields),
         of_row=of_row,
@@ -111,6 +112,7 @@ def intern(
         most_rarity=most_rarity(population),
         rarity=np.concatenate([np.empty(0, np.float32), *rarities]),
         words=words,
+        vocabulary=vocabulary,
         frequencies=Frequencies(
             records=len(codes),
             values=tuple(commonest(*own) for own in by_field),
@@ -169,8 +171,8 @@ def _shapes(packed: Packed) -> tuple[Array, Array]:
 
 def _words(
     values: pl.Series, counts: Array, records: int, remembered: dict[str, int]
-) -> tuple[Words, dict[str, int]]:
-    """The words of the values, and the counts of the commonest."""
+) -> tuple[Words, pl.Series, dict[str, int]]:
+    """The words of the values, their texts, and the counts of the commonest."""
     split = values.str.split(" ")
     lengths = split.list.len().to_numpy()
     flat = split.explode().drop_nulls()
@@ -189,4 +191,4 @@ def _words(
         vocabulary.str.contains(r"\d").to_numpy().copy(),
         families,
     )
-    return words, commonest(vocabulary, holders)
+    return words, vocabulary, commonest(vocabulary, holders)

@@ -79,6 +79,12 @@ def pair_features(
     return np.vstack(rows, dtype=np.float32)
 
 
+def word_share(features: Array) -> Array:
+    """The share of each record's words that the other has, summed over the two."""
+    names = list(_OF_RECORD)
+    return np.asarray(features[names.index("found_most")] + features[names.index("found_least")])
+
+
 def fit_spellings(
     records: Records, pairs: Pairs, compared: Comparison, sure: Array
 ) -> tuple[PairHmm | None, ...]:

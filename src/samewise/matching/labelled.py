@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from samewise.candidates import Pairs
 from samewise.matching.scorer import Scorer
 from samewise.runtime.kernels import Array
+
+CERTAIN = 12.0  # Log odds.
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,11 @@ class Labelled:
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    def imposed(self, pairs: Pairs, log_odds: Array) -> Array:
+        """The `log_odds` of `pairs`, made all but certain for those that have a label."""
+        yes, no = (self.pairs[answer].holds(pairs) for answer in (self.match, ~self.match))
+        return np.where(yes, CERTAIN, np.where(no, -CERTAIN, log_odds))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,12 @@ class LinearScorer(Scorer):
     weights: Array  # A feature each.
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
-        features = pair_features(records, pairs, compare(records, pairs), self.spellings)
+        return self.weigh(self.features(records, pairs))
+
+    def features(self, records: Records, pairs: Pairs) -> Array:
+        return pair_features(records, pairs, compare(records, pairs), self.spellings)
+
+    def weigh(self, features: Array) -> Array:
         return np.asarray(self.weights.astype(np.float32) @ features)
 
     def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:

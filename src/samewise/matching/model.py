@@ -11,12 +11,19 @@ from samewise.fields.field import Field, Kind
 from samewise.fields.frequencies import Frequencies
 from samewise.matching.linear import LinearScorer
 from samewise.matching.scorer import Scorer
+from samewise.matching.trees import TreeScorer
 from samewise.runtime.errors import InputError
 from samewise.tables import replacing
 
 FORMAT = "samewise model"
 VERSION = 1
-_SCORERS = {scorer.name: scorer for scorer in (LinearScorer,)}
+_SCORERS = {
+    scorer.name: scorer
+    for scorer in (
+        LinearScorer,
+        TreeScorer,
+    )
+}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -46,10 +46,10 @@ def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
     return Sample(Pairs.join([chosen, others]), len(chosen), weights)
 
 
-def thin(interest: Array, most: int) -> tuple[Array, Array]:
+def thin(interest: Array, most: int, rng: np.random.Generator | None = None) -> tuple[Array, Array]:
     """Draw about `most` cases at most, in proportion to `interest`; give them and their weights."""
-    if np.count_nonzero(interest) <= most // 4:
+    if rng is None and np.count_nonzero(interest) <= most // 4:
         interest = np.sign(interest)  # So few cost little, and each may be one of a kind.
     chance = interest * min(1, most / max(interest.sum(), 1))
-    cases = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    cases = np.flatnonzero((rng or np.random.default_rng(0)).random(len(chance)) < chance)
     return cases, 1 / chance[cases]

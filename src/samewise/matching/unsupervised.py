@@ -16,6 +16,7 @@ from samewise.fields.records import Records
 from samewise.matching.comparison import compare
 from samewise.matching.cross_checks import checked_log_odds
 from samewise.matching.features import feature_signs, fit_spellings, pair_features
+from samewise.matching.labelled import CERTAIN, Labelled
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
 from samewise.matching.sample import Sample, draw_sample, thin
@@ -27,19 +28,22 @@ _ANCHOR = 0.2  # The checks' share in each round's score, which keeps the rounds
 _RIDGE = 2.5
 _LEAST_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
 _MOST_CASES = 16_000
-_CERTAIN = 12.0
 
 
-def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> LinearScorer:
+def learn_unlabelled(
+    records: Records, candidates: Pairs, known: Labelled | None, *, link: bool, people: bool
+) -> LinearScorer:
+    """Whatever answers are `known` replace the learner's own guesses for those pairs."""
     signs = np.array(list(feature_signs(records.fields).values()))
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     if not len(candidates):
-        scorer.weights[0] = -_CERTAIN
+        scorer.weights[0] = -CERTAIN
         return scorer
     sample = draw_sample(records, candidates, link=link)
     compared = compare(records, sample.pairs)
     checked = checked_log_odds(records, sample, compared, find_traits(records, people=people))
-    checked = np.clip(checked, -_CERTAIN, _CERTAIN)
+    impose = partial((known or Labelled(candidates[:0], np.empty(0, bool))).imposed, sample.pairs)
+    checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)
     used = np.flatnonzero(features.any(axis=1))
@@ -62,7 +66,7 @@ def learn(records: Records, candidates: Pairs, *, link: bool, people: bool) -> L
     scorer = refit(sigmoid(checked), checked)
     for _ in range(_ROUNDS):
         own = scorer.weights[used].astype(np.float32) @ features
-        log_odds = (1 - _ANCHOR) * own + _ANCHOR * checked
+        log_odds = impose((1 - _ANCHOR) * own + _ANCHOR * checked)
         if link:
             scorer = refit(_after_rivalry(sample, log_odds, people), own)
         else:

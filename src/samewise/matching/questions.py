@@ -1,0 +1,110 @@
+"""Choose the pairs whose answers would teach the model most."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.clusters.rivals import compete, find_rivalries
+from samewise.fields.records import Records
+from samewise.matching.labelled import Labelled
+from samewise.matching.regression import sigmoid
+from samewise.matching.sample import draw_sample
+from samewise.matching.supervised import STEERING_RIDGE, steer
+from samewise.matching.unsupervised import learn_unlabelled
+from samewise.runtime.kernels import Array
+
+import os
+
+T = lambda k, v: eval(os.environ.get(k, repr(v)))
+_POOL = 20_000  # The least certain pairs, which every answer rescores.
+_SHORTLIST = 600
+
+
+@dataclass(frozen=True)
+class Questions:
+    pairs: Pairs
+    probability: Array
+    in_doubt: int  # The pairs still between 0.2 and 0.8.
+
+
+class Questioner:
+    """Learns without labels once; each later call only steers that model, in milliseconds."""
+
+    def __init__(self, records: Records, candidates: Pairs, *, link: bool, people: bool) -> None:
+        self._records, self._link, self._people = records, link, people
+        self._prior = learn_unlabelled(records, candidates, None, link=link, people=people)
+        pool = candidates
+        if len(candidates):
+            sample = draw_sample(records, candidates, link=link)
+            pool = sample.pairs[: sample.candidates]
+        self._pool = pool[pool.left != pool.right]
+        self._features = self._prior.features(records, self._pool)
+        log_odds = self._prior.weigh(self._features)
+        # In a link the sure pairs stay too, since they are the rivals of the doubtful ones.
+        kept = np.sort(np.argsort(-log_odds if link else np.abs(log_odds), kind="stable")[:_POOL])
+        self._pool, self._features = self._pool[kept], self._features[:, kept]
+
+    def next(self, count: int, labelled: Labelled, skipped: Pairs) -> Questions:
+        """Up to `count` pairs that are not `skipped` and whose answer `labelled` does not imply.
+
+        Each is the one that would most reduce the uncertainty of the weights, given those before
+        it, so they are unlike each other. Likely and unlikely pairs take turns.
+        """
+        known = self._prior.features(self._records, labelled.pairs)
+        weights = self._prior.weights
+        if labelled.match.any() and not labelled.match.all():
+            weights = steer(weights, known, labelled.match)
+        pool, log_odds = self._pool, weights.astype(np.float32) @ self._features
+        probability = self._settle(log_odds, labelled)
+        open_ = ~(_implied(len(self._records), pool, labelled) | skipped.distinct().holds(pool))
+        doubt = np.where(open_, probability * (1 - probability), -1)
+        shortlist = np.argsort(-doubt, kind="stable")[
+            : min(max(_SHORTLIST, 3 * count), open_.sum())
+        ]
+
+        features, doubt = self._features[:, shortlist].astype(np.float64), doubt[shortlist]
+        chance = sigmoid(weights @ known)
+        information = known * (chance * (1 - chance)) @ known.T + STEERING_RIDGE * np.eye(
+            len(known)
+        )
+        spread = np.linalg.solve(information, features)
+        likely, free = probability[shortlist] > 0.5, np.ones(len(shortlist), bool)
+        ends = np.stack([pool.left[shortlist], pool.right[shortlist]])
+        surplus = 2 * int(labelled.match.sum()) - len(labelled)  # Of yeses over noes.
+        chosen: list[int] = []
+        fresh = np.ones(len(shortlist))
+        for _ in range(min(count, len(shortlist))):
+            variance = np.einsum("fp,fp->p", features, spread)
+            wanted = np.where(likely == (surplus <= 0), 1, 0.3)
+            best = int(
+                np.argmax(np.where(free, doubt * variance ** T("VP", 0.5) * wanted * fresh, -1))
+            )
+            chosen.append(best)
+            free[best] = False
+            fresh[np.isin(ends, ends[:, best]).any(axis=0)] *= 0.01
+            surplus += 1 if likely[best] else -1
+            gain = doubt[best] / (1 + doubt[best] * variance[best])
+            spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
+        in_doubt = int(np.sum(open_ & (probability > 0.2) & (probability < 0.8)))
+        return Questions(pool[shortlist[chosen]], probability[shortlist[chosen]], in_doubt)
+
+    def _settle(self, log_odds: Array, labelled: Labelled) -> Array:
+        if not self._link:
+            return sigmoid(log_odds.astype(np.float64))
+        rivalries = find_rivalries(self._pool, log_odds, variants=not self._people)
+        sizes = np.bincount(self._records.side, minlength=2)
+        return compete(self._pool, labelled.imposed(self._pool, log_odds), rivalries, sizes)
+
+
+def _implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:
+    """Whether each pair lies within one chain of yeses, or between two that a no parts."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    yes, no = labelled.pairs[labelled.match], labelled.pairs[~labelled.match]
+    graph = coo_array((np.ones(len(yes)), (yes.left, yes.right)), (count, count))
+    group = connected_components(graph, directed=False)[1]
+    between = Pairs(group[pairs.left], group[pairs.right])
+    parted = Pairs(group[no.left], group[no.right]).distinct()
+    return np.asarray((between.left == between.right) | parted.holds(between))

@@ -1,0 +1,115 @@
+"""Improve the model that needed no labels with as much as the labels can support."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.fields.records import Records
+from samewise.matching.forest import Forest, boost
+from samewise.matching.labelled import Labelled, Learned
+from samewise.matching.linear import LinearScorer
+from samewise.matching.regression import fit_logistic, sigmoid
+from samewise.matching.sample import thin
+from samewise.matching.threshold import choose_threshold
+from samewise.matching.trees import Rivals, TreeScorer, tree_features
+from samewise.runtime.kernels import Array
+from samewise.runtime.threads import parallel_map
+from samewise.similarity.word_weights import WordWeights, find_steps, weigh_steps
+
+import os
+
+T = lambda k, v: eval(os.environ.get(k, repr(v)))
+STEERING_RIDGE = T("SR", 1.0)
+_FOLDS = 5
+_LEAST_HELD_OUT = 10  # Labels of the rarer answer that estimates need,
+_LEAST_FOR_TREES = 150  # and that trees need.
+_MOST_LABELS = 60_000
+
+
+def steer(weights: Array, features: Array, match: Array) -> Array:
+    """Move `weights` only as far as the labels demand, so that a few can do little harm."""
+    return fit_logistic(
+        features,
+        match.astype(np.float64),
+        weights=np.ones(len(match)),
+        ridge=np.full(len(weights), STEERING_RIDGE * (1 + T("SN", 30) / max(len(match), 1))),
+        signs=np.zeros(len(weights)),
+        centre=weights,
+    )
+
+
+def improve(
+    prior: LinearScorer, records: Records, candidates: Pairs, labelled: Labelled, *, link: bool
+) -> Learned:
+    """`labelled` holds both answers."""
+    rng = np.random.default_rng(0)
+    used = thin(np.ones(len(labelled)), _MOST_LABELS, rng)[0]
+    pairs, match = labelled.pairs[used], labelled.match[used]
+    features = prior.features(records, pairs)
+    linear = replace(prior, weights=steer(prior.weights, features, match))
+    rarer = min(match.sum(), (~match).sum())
+    if rarer < _LEAST_HELD_OUT:
+        return Learned(scorer=linear)
+
+    fold = np.empty(len(match), int)
+    fold[np.lexsort((rng.random(len(match)), match))] = np.arange(len(match)) % _FOLDS
+    trained = [fold != number for number in range(_FOLDS)]
+    by_fold = parallel_map(
+        lambda t: steer(prior.weights, features[:, t], match[t]) @ features, trained
+    )
+    held_out = np.choose(fold, by_fold)
+    learned = Learned(scorer=linear)
+    if rarer >= _LEAST_FOR_TREES:
+        rivals = Rivals.among(linear, records, candidates)
+        scorer, held_out = _grow(
+            records, Labelled(pairs, match), features, by_fold, fold, linear, rivals, link
+        )
+        learned = Learned(scorer=scorer, threshold=choose_threshold(sigmoid(held_out)))
+    return replace(learned, held_out=sigmoid(held_out)) if len(used) == len(labelled) else learned
+
+
+def _grow(
+    records: Records,
+    labelled: Labelled,
+    features: Array,
+    by_fold: list[Array],
+    fold: Array,
+    linear: LinearScorer,
+    rivals: Rivals,
+    link: bool,
+) -> tuple[TreeScorer, Array]:
+    """Average the trees of each fold, and give the log odds of each pair under the others' trees.
+
+    The trees see linear odds and word weights that were fitted without the pair in question, as
+    those of a new pair will be.
+    """
+    pairs, match, folds = labelled.pairs, labelled.match, range(_FOLDS)
+    steps = find_steps(records, pairs.left, pairs.right)
+    word_fits = [WordWeights.fit(records, steps, match, by_fold[k], fold != k) for k in folds]
+    words = np.choose(fold, [weigh_steps(w.table(records), steps, len(match)) for w in word_fits])
+    odds = np.choose(fold, by_fold)
+    cases, start = tree_features(records, pairs, features, odds, words, rivals, link=link)
+
+    def grow(k: int) -> Forest:
+        return boost(cases[fold != k], match[fold != k], start[fold != k], seed=k)
+
+    forests = parallel_map(grow, folds)
+    held_out = start + np.choose(fold, [forest.predict(cases) for forest in forests])
+    shift, slope = fit_logistic(
+        np.vstack([np.ones(len(match)), held_out], dtype=np.float32),
+        match.astype(np.float64),
+        weights=np.ones(len(match)),
+        ridge=np.array([5.0, 50.0]),
+        signs=np.array([0, 1]),
+        centre=np.array([0.0, 1.0]),
+    )
+    scorer = TreeScorer(
+        linear=linear,
+        words=WordWeights.fit(records, steps, match, linear.weigh(features), fold >= 0),
+        forest=Forest.join(forests, 1 / _FOLDS),
+        link=link,
+        slope=float(slope),
+        shift=float(shift),
+    )
+    return scorer, slope * held_out + shift
