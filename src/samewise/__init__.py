@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from samewise.api import Result, dedupe, evaluate, link
+    from samewise.api import Result, dedupe, evaluate, link, score, train
     from samewise.config import Config
     from samewise.fields.field import Field, Kind
     from samewise.matching.model import Model
@@ -22,6 +22,8 @@ __all__ = [
     "evaluate",
     "generate",
     "link",
+    "score",
+    "train",
 ]
 
 _HOMES = {

@@ -8,13 +8,14 @@ from typing import Any, Literal
 
 from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field
+from samewise.matching.model import METHODS, Method
 from samewise.runtime.errors import InputError
 from samewise.tables import replacing
 
 VERSION = 1
 Side = Literal["both", "left", "right", "neither"]
 
-DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
+_DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
     "both": (True, True),
     "left": (True, False),
     "right": (False, True),
@@ -25,7 +26,11 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "version": ((int,), "a whole number"),
     "id": ((str,), "a column name"),
     "right_id": ((str,), "a column name"),
+    "entity": ((str,), "a column name"),
     "threshold": ((float, int), "a number"),
+    "min_precision": ((float, int), "a number"),
+    "method": ((str,), "text"),
+    "candidates": ((list,), "a list of sources"),
     "people": ((bool,), "true or false"),
     "duplicate_free": ((str,), "text"),
     "across_sources": ((bool,), "true or false"),
@@ -42,7 +47,11 @@ class Config:
 
     id: str | None = None
     right_id: str | None = None
+    entity: str | None = None  # The column of known entity ids.
     threshold: float | None = None
+    min_precision: float | None = None
+    method: Method | None = None
+    candidates: tuple[str, ...] = ()
     people: bool | None = None
     duplicate_free: Side | None = None  # The tables of a link that hold no duplicates.
     across_sources: bool = False
@@ -54,11 +63,24 @@ class Config:
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 < self.threshold <= 1:
             raise InputError(f"The threshold must be above 0 and at most 1, not {self.threshold}.")
-        if self.duplicate_free not in (None, *DUPLICATE_FREE):
+        if self.min_precision is not None and not 0 < self.min_precision <= 1:
             raise InputError(
-                f"duplicate_free must be one of {', '.join(DUPLICATE_FREE)}, "
+                f"The least precision must be above 0 and at most 1, not {self.min_precision}."
+            )
+        if self.min_precision and self.threshold:
+            raise InputError("A least precision chooses the threshold. Give one or the other.")
+        if self.method not in (None, *METHODS):
+            raise InputError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}.")
+        if self.duplicate_free not in (None, *_DUPLICATE_FREE):
+            raise InputError(
+                f"duplicate_free must be one of {', '.join(_DUPLICATE_FREE)}, "
                 f"not {self.duplicate_free!r}."
             )
+
+    @property
+    def free_of_duplicates(self) -> tuple[bool, bool] | None:
+        """Whether the left and the right table are, if that is stated."""
+        return _DUPLICATE_FREE[self.duplicate_free] if self.duplicate_free else None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings that are not at their defaults, with a line for each field."""
@@ -106,7 +128,7 @@ def _settings(saved: dict[str, Any]) -> dict[str, Any]:
         if type(value) not in _TYPES[name][0]:
             raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}.")
     settings = {name: value for name, value in saved.items() if name != "version"}
-    for name in {"must_agree", "must_differ"} & saved.keys():
+    for name in {"must_agree", "must_differ", "candidates"} & saved.keys():
         settings[name] = _names(name, saved[name])
     if "keys" in saved:
         settings["keys"] = tuple(_names("keys", key, 2) for key in saved["keys"])

@@ -1,20 +1,27 @@
-"""Settle what a job works on: its ids, fields and hard rules, all checked before the long work."""
+"""Settle what a job works on: its ids, fields, rules and labels, checked before the long work."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from samewise.candidates import Key
+from samewise.candidates import Key, Pairs, Search, source_named
+from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules, rule_codes
 from samewise.config import Config
 from samewise.fields.description import complete_fields
 from samewise.fields.field import Field, Kind
-from samewise.matching.model import Model
+from samewise.fields.records import Records
+from samewise.fields.strings import offsets_of
+from samewise.labels.conflicts import check_pairs
+from samewise.labels.files import Names, labels_frame, read_answers
+from samewise.labels.names import RowNames
+from samewise.matching.model import Method, Model
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
-from samewise.tables import as_text, require_columns, row_ids, stack
+from samewise.tables import Source, as_text, require_columns, row_ids, stack
 
 MOST_FIELDS = 200
 
@@ -27,6 +34,21 @@ class Job:
     config: Config  # With a field for every column.
     rules: Rules  # By row.
     model: Model | None
+    names: Names
+    answers: Answers
+    searches: tuple[Search, ...]  # One for each of the config's sources of candidates.
+
+    def __post_init__(self) -> None:
+        check_pairs(self.answers, self.names)
+        if self.model and self.config.method not in (None, self.model.method):
+            raise InputError(
+                f"The model's method is {self.model.method}, not {self.config.method}. "
+                "Leave the method out, or learn a new model."
+            )
+
+    @property
+    def method(self) -> Method:
+        return self.model.method if self.model else self.config.method or "default"
 
     @property
     def link(self) -> bool:
@@ -40,6 +62,23 @@ class Job:
     def id_ranks(self) -> Array:
         """Each row's place among the ids, which breaks ties between identical rows."""
         return pl.concat([as_text(ids).alias("id") for ids in self.ids]).rank("ordinal").to_numpy()
+
+    def side_of_row(self) -> Array:
+        return np.repeat(np.arange(len(self.tables)), [table.height for table in self.tables])
+
+    def rows_of(self, records: Records, pairs: Pairs) -> Pairs:
+        """Two rows for each pair of records: of identical rows, those with the first ids."""
+        rows, starts = np.lexsort((self.id_ranks(), records.of_row)), offsets_of(records.copies)
+        second = (pairs.left == pairs.right) & (records.copies[pairs.left] > 1)
+        return Pairs(starts[pairs.left], starts[pairs.right] + second).through(rows)
+
+    def labels_frame(self, rows: Pairs, match: Sequence[str | None] | None = None) -> pl.DataFrame:
+        """Pairs of rows as a labels file holds them, each `match` yes, no, unsure or blank."""
+        return labels_frame(self.names, rows, match)
+
+    def pair_ids(self, rows: Pairs) -> pl.DataFrame:
+        left, right = self.names
+        return pl.DataFrame({"left_id": left.of(rows.left), "right_id": right.of(rows.right)})
 
     def keep_apart(self) -> list[Array]:
         """What must be equal, beside the fields, for rows to count as one record."""
@@ -55,12 +94,19 @@ class Job:
         return [(number[a], number[b]) for a, b in self.config.keys if {a, b} <= number.keys()]
 
 
-def dedupe_job(inputs: Sequence[pl.DataFrame], config: Config, model: Model | None) -> Job:
+def dedupe_job(
+    inputs: Sequence[pl.DataFrame],
+    config: Config,
+    model: Model | None,
+    labels: Sequence[Source] = (),
+    sources: Sequence[str] = (),
+) -> Job:
+    """`sources` names the `inputs`, if there are several."""
     table = inputs[0] if len(inputs) == 1 else stack(inputs)
     id_names, ids = zip(*(row_ids(frame, config.id) for frame in inputs), strict=True)
     if any(field.right_columns for field in (*config.fields, *(model.fields if model else ()))):
         raise InputError("That config or model is for `link`: its fields have right_columns.")
-    require_columns(table, (*config.must_agree, *config.must_differ))
+    require_columns(table, config.must_differ)
     differ = [rule_codes(table[name]) for name in config.must_differ]
     if config.across_sources:
         if len(inputs) < 2:
@@ -69,20 +115,35 @@ def dedupe_job(inputs: Sequence[pl.DataFrame], config: Config, model: Model | No
                 "If a column names the source, give it as must-differ."
             )
         differ.append(np.repeat(np.arange(len(inputs)), [frame.height for frame in inputs]))
-    aside = {*id_names, *config.must_differ}
+    entity = _entities([table], config, model)
+    aside = {*id_names, *config.must_differ, config.entity}
     fields = _fields([table], config, model, [aside], [frame.columns for frame in inputs])
-    agree = tuple(rule_codes(table[name]) for name in config.must_agree)
+    names = RowNames(table=table, ids=ids, sources=sources, numbered=None in id_names)
+
+    def codes_of(name: str) -> Array:
+        require_columns(table, [name])
+        return rule_codes(table[name])
+
     return Job(
         tables=(table,),
         ids=ids,
         id_names=id_names,
         config=replace(config, fields=fields),
-        rules=Rules(agree=agree, differ=tuple(differ)),
+        rules=Rules(agree=tuple(map(codes_of, config.must_agree)), differ=tuple(differ)),
         model=model,
+        names=(names, names),
+        answers=read_answers(labels, (names, names), entity),
+        searches=tuple(source_named(name, codes_of) for name in config.candidates),
     )
 
 
-def link_job(left: pl.DataFrame, right: pl.DataFrame, config: Config, model: Model | None) -> Job:
+def link_job(
+    left: pl.DataFrame,
+    right: pl.DataFrame,
+    config: Config,
+    model: Model | None,
+    labels: Sequence[Source] = (),
+) -> Job:
     if config.must_differ or config.across_sources:
         raise InputError("must_differ and across_sources are settings of `dedupe`, not of `link`.")
     if model and not any(field.right_columns for field in model.fields):
@@ -90,16 +151,48 @@ def link_job(left: pl.DataFrame, right: pl.DataFrame, config: Config, model: Mod
     left_id, left_ids = row_ids(left, config.id)
     right_id, right_ids = row_ids(right, config.right_id or config.id)
     config = replace(config, fields=_mirrored(config.fields, set(right.columns) - {right_id}))
-    fields = _fields([left, right], config, model, [{left_id}, {right_id}])
+    entity = _entities([left, right], config, model)
+    aside = [{left_id, config.entity}, {right_id, config.entity}]
+    fields = _fields([left, right], config, model, aside)
     _require_pairing(fields)
+    names = (
+        RowNames(table=left, ids=[left_ids], numbered=left_id is None, called="the left table"),
+        RowNames(
+            table=right,
+            ids=[right_ids],
+            numbered=right_id is None,
+            first=left.height,
+            called="the right table",
+        ),
+    )
+    codes_of = partial(_agreement, left, right, fields)
     return Job(
         tables=(left, right),
         ids=(left_ids, right_ids),
         id_names=(left_id, right_id),
         config=replace(config, fields=fields),
-        rules=Rules(agree=tuple(_agreement(left, right, fields, n) for n in config.must_agree)),
+        rules=Rules(agree=tuple(map(codes_of, config.must_agree))),
         model=model,
+        names=names,
+        answers=read_answers(labels, names, entity),
+        searches=tuple(source_named(name, codes_of) for name in config.candidates),
     )
+
+
+def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | None) -> Array:
+    """Number each row's known entity, with -1 where there is none."""
+    name = config.entity
+    if name is None:
+        return np.full(sum(table.height for table in tables), -1, np.int32)
+    for table in tables:
+        require_columns(table, [name])
+    for field in (*config.fields, *(model.fields if model else ())):
+        if field.kind is not Kind.IGNORE and name in (*field.columns, *field.right_columns):
+            raise InputError(
+                f"The column {name!r} holds the known entities, so it cannot also be compared. "
+                "Take it out of the config's fields, or learn a model without it."
+            )
+    return rule_codes(*(table[name] for table in tables), any_case=False)
 
 
 def _mirrored(fields: Sequence[Field], right_columns: set[str]) -> tuple[Field, ...]:

@@ -6,106 +6,197 @@ from functools import partial
 import numpy as np
 
 from samewise.candidates import Key, Pairs, choose_keys, find_candidates
-from samewise.clusters.entities import ScoredPairs, find_entities
+from samewise.clusters.constrained import find_clusters
+from samewise.clusters.entities import ScoredPairs
 from samewise.clusters.rivals import compete, find_rivalries
-from samewise.clusters.rows import RowClusters, RowLinks, cluster_rows, link_rows
-from samewise.config import DUPLICATE_FREE, Config
+from samewise.clusters.rows import RowClusters, RowLinks, link_rows
+from samewise.config import Config
 from samewise.fields.records import Records, intern
 from samewise.job import Job
-from samewise.matching.learning import learn
+from samewise.labels.conflicts import check_clusters, check_links
+from samewise.labels.lessons import labelled_records
+from samewise.matching.held_out import LEAST_OF_EACH_ANSWER, HeldOut
+from samewise.matching.labelled import Labelled, Learned
+from samewise.matching.methods import learn_by
 from samewise.matching.model import Model
 from samewise.matching.regression import sigmoid
 from samewise.matching.scorer import Scorer
 from samewise.matching.threshold import choose_threshold
 from samewise.matching.traits import are_people
+from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
+
+_CERTAIN = 30.0  # Log odds.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    """All that a learner starts from."""
+
+    records: Records
+    keys: list[Key]
+    candidates: Pairs
+    people: bool
+    labelled: Labelled | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
     config: Config  # With every guess filled in.
     model: Model
+    prepared: Prepared
     probability: Array  # Of each candidate pair.
 
 
-@dataclass(frozen=True)
-class _Scores:
-    records: Records
-    keys: list[Key]
-    people: bool
-    scorer: Scorer
-    pairs: Pairs
-    log_odds: Array
+def make_records(job: Job) -> tuple[Records, list[Key]]:
+    keys, remembered = job.keys(), job.model.frequencies if job.model else None
+    with advancing("Cleaning"):
+        records = intern(job.tables, job.fields, job.keep_apart(), remembered)
+    return records, choose_keys(records) if keys is None else keys
+
+
+def prepare(job: Job) -> Prepared:
+    records, keys = make_records(job)
+    with advancing("Finding candidates"):
+        pairs = find_candidates(records, keys, link=job.link, sources=job.searches)
+        pairs = pairs[job.rules.merged(records.of_row, records.first_row).allow(pairs)]
+    people = job.config.people
+    if people is None:
+        people = job.model.people if job.model else are_people(records)
+    labelled = labelled_records(job.answers, records, pairs, link=job.link)
+    return Prepared(records=records, keys=keys, candidates=pairs, people=people, labelled=labelled)
 
 
 def find_duplicates(job: Job) -> tuple[Outcome, RowClusters]:
-    scores = _score(job)
-    records, outcome = scores.records, _outcome(job, scores, sigmoid(scores.log_odds))
+    if job.answers:
+        check_clusters(job.answers, job.rules, job.names)
+    prepared, learned, scorer, log_odds = _score(job)
+    outcome = _outcome(job, prepared, learned, sigmoid(log_odds))
+    score = partial(scorer.probability, prepared.records)
     with advancing("Clustering"):
-        threshold, rules = outcome.model.threshold, job.rules[records.first_row]
-        score = partial(scores.scorer.probability, records)
-        scored = ScoredPairs(scores.pairs, outcome.probability, score)
-        entities = find_entities(len(records), scored, threshold, rules)
-        return outcome, cluster_rows(records.of_row, entities, scored, threshold)
+        return outcome, find_clusters(
+            prepared.records,
+            ScoredPairs(prepared.candidates, outcome.probability, score),
+            outcome.model.threshold,
+            job.rules,
+            job.answers,
+            job.id_ranks() if job.answers else None,
+            transitive=job.method != "default",
+        )
 
 
 def find_links(job: Job) -> tuple[Outcome, RowLinks]:
-    scores = _score(job)
-    records, pairs, stated = scores.records, scores.pairs, job.config.duplicate_free
-    free = DUPLICATE_FREE[stated] if stated else None
-    rivalries = find_rivalries(pairs, scores.log_odds, variants=not scores.people, free=free)
-    probability = compete(pairs, scores.log_odds, rivalries, np.bincount(records.side, minlength=2))
-    outcome = _outcome(job, scores, probability)
+    stated, yes = job.config.free_of_duplicates, job.answers.links(job.side_of_row())
+    check_links(yes, job.rules, stated or (False, False), job.names)
+    prepared, learned, scorer, log_odds = _score(job)
+    records, pairs = prepared.records, prepared.candidates
+    if job.answers:  # An answer settles a pair of records only if it covers all their rows.
+        rows = pairs.through(records.first_row)
+        whole = records.copies[pairs.left] * records.copies[pairs.right] == 1
+        log_odds = np.where(whole & job.answers.deny(rows), -_CERTAIN, log_odds)
+    probability, single = _weigh(job, prepared, scorer, pairs, log_odds)
+    outcome = _outcome(job, prepared, learned, probability)
     matched = probability >= outcome.model.threshold
     return outcome, link_rows(
         records.of_row,
         pairs[matched],
         probability[matched],
-        rivalries,
+        single,
         job.id_ranks(),
+        job.answers,
+        yes,
         strict=bool(stated),
     )
 
 
-def _score(job: Job) -> _Scores:
-    model, keys, people = job.model, job.keys(), job.config.people
-    with advancing("Cleaning"):
-        records = intern(
-            job.tables, job.fields, job.keep_apart(), model.frequencies if model else None
-        )
-    with advancing("Finding candidates"):
-        keys = choose_keys(records) if keys is None else keys
-        pairs = find_candidates(records, keys, link=job.link)
-        pairs = pairs[job.rules[records.first_row].allow(pairs)]
-    if people is None:
-        people = model.people if model else are_people(records)
-    with advancing("Learning"):
-        scorer = (
-            model.scorer
-            if model
-            else learn(records, pairs, None, link=job.link, people=people).scorer
-        )
-    scorer = scorer.among(records, pairs)
-    log_odds = scorer.log_odds(records, pairs, stage="Scoring")
-    return _Scores(records, keys, people, scorer, pairs, log_odds)
+def train_model(job: Job) -> Outcome:
+    prepared, learned, scorer, log_odds = _score(job)
+    probability, _ = _weigh(job, prepared, scorer, prepared.candidates, log_odds)
+    return _outcome(job, prepared, learned, probability)
 
 
-def _outcome(job: Job, scores: _Scores, probability: Array) -> Outcome:
-    fields, people = scores.records.fields, scores.people
-    threshold = job.config.threshold
-    if threshold is None:
-        threshold = job.model.threshold if job.model else choose_threshold(probability)
-    keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in scores.keys)
-    frequencies = job.model.frequencies if job.model else scores.records.frequencies
+def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
+    """The probability of each pair of `rows`: for a candidate, the one that a whole job gives."""
+    prepared, learned, scorer, log_odds = _score(job)
+    records, candidates = prepared.records, prepared.candidates
+    outcome = _outcome(
+        job, prepared, learned, _weigh(job, prepared, scorer, candidates, log_odds)[0]
+    )
+
+    def score_others(others: Pairs) -> Array:
+        pairs = Pairs.join([candidates, others])
+        all_odds = np.concatenate([log_odds, scorer.log_odds(records, others)])
+        return _weigh(job, prepared, scorer, pairs, all_odds)[0][len(candidates) :]
+
+    scored = ScoredPairs(candidates, outcome.probability, score_others)
+    probability = scored.ask(rows.through(records.of_row)) * job.rules.allow(rows)
+    return outcome, np.where(rows.left == rows.right, 1.0, probability)
+
+
+def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
+    """Also the scorer, ready for this table, and the log odds of its candidates."""
+    prepared = prepare(job)
+    records, pairs = prepared.records, prepared.candidates
+    if job.model:
+        learned = Learned(scorer=job.model.scorer, threshold=job.model.threshold)
+    else:
+        with advancing("Learning"):
+            learned = learn_by(
+                job.method, records, pairs, prepared.labelled, link=job.link, people=prepared.people
+            )
+    scorer = learned.scorer.among(records, pairs)
+    return prepared, learned, scorer, scorer.log_odds(records, pairs, stage="Scoring")
+
+
+def _weigh(
+    job: Job, prepared: Prepared, scorer: Scorer, pairs: Pairs, log_odds: Array
+) -> tuple[Array, tuple[bool, bool]]:
+    """Probabilities that count a link's rivals; and whether each side may have one partner only."""
+    free = job.config.free_of_duplicates
+    if not job.link or scorer.weighs_rivals or job.method != "default":
+        return sigmoid(log_odds), (free[1], free[0]) if free else (False, False)
+    count = len(prepared.candidates)
+    left, right = find_rivalries(
+        pairs[:count], log_odds[:count], variants=not prepared.people, free=free
+    )
+    sizes = np.bincount(prepared.records.side, minlength=2)
+    return compete(pairs, log_odds, (left, right), sizes), (left.single, right.single)
+
+
+def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array) -> Outcome:
+    fields, people = prepared.records.fields, prepared.people
+    held_out = job.model.held_out if job.model else None
+    if learned.held_out is not None and prepared.labelled:
+        held_out = HeldOut.of(learned.held_out, prepared.labelled.match)
+    threshold = _asked_threshold(job.config, held_out) or learned.threshold
+    threshold = float(threshold or choose_threshold(probability))
+    keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in prepared.keys)
     return Outcome(
-        config=replace(job.config, threshold=threshold, people=people, keys=keys),
+        config=replace(
+            job.config, threshold=threshold, min_precision=None, people=people, keys=keys
+        ),
         model=Model(
             fields=fields,
             people=people,
             threshold=threshold,
-            frequencies=frequencies,
-            scorer=scores.scorer,
+            frequencies=job.model.frequencies if job.model else prepared.records.frequencies,
+            scorer=learned.scorer,
+            method=job.method,
+            held_out=held_out,
         ),
+        prepared=prepared,
         probability=probability,
     )
+
+
+def _asked_threshold(config: Config, held_out: HeldOut | None) -> float | None:
+    if config.min_precision is None:
+        return config.threshold
+    if held_out is None:
+        raise InputError(
+            "There are too few labels to estimate precision. It takes enough to hold some out, "
+            f"with at least {LEAST_OF_EACH_ANSWER} matches and as many non-matches. "
+            "Label more pairs, or set a threshold instead."
+        )
+    return held_out.threshold_for(config.min_precision)

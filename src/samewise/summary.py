@@ -1,15 +1,17 @@
 """What a job did and how far to trust it, in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.fields.field import Field, Kind
 from samewise.job import Job
 from samewise.pipeline import Outcome
+from samewise.runtime.kernels import Array
 
-_DOUBTFUL = (0.2, 0.8)
+DOUBTFUL = (0.2, 0.8)
 _MOST_DOUBT = 0.15  # Doubtful pairs for each match.
 _FEW_MATCHES = 20
 _PARTNERS = {
@@ -29,6 +31,12 @@ class Summary:
     def __str__(self) -> str:
         details = [f"  {name + ':':<11}{text}" for name, text in self.details.items()]
         return "\n".join([self.headline, *details, *(f"Note: {doubt}" for doubt in self.doubts)])
+
+    def with_review(self, pairs: pl.DataFrame | None) -> "Summary":
+        if pairs is None:
+            return self
+        text = f"{_count(pairs.height, 'pair')}; fill in match, then give the file as labels"
+        return replace(self, details=self.details | {"To review": text})
 
 
 def summarise_clusters(job: Job, outcome: Outcome, clusters: RowClusters) -> Summary:
@@ -60,24 +68,66 @@ def summarise_links(job: Job, outcome: Outcome, links: RowLinks) -> Summary:
     return Summary(headline=headline, details=details, doubts=_doubts(job, outcome, "probability"))
 
 
+def summarise_training(job: Job, outcome: Outcome) -> Summary:
+    labelled = _count(len(outcome.prepared.labelled or ()), "labelled pair")
+    return Summary(headline=f"Trained on {labelled}.", details=_details(job, outcome), doubts=())
+
+
+def summarise_scores(job: Job, outcome: Outcome, match: Array) -> Summary:
+    headline = f"{_count(len(match), 'pair')} scored: {_count(match.sum(), 'match', 'matches')}."
+    details = _details(job, outcome)
+    del details["Searched"]
+    return Summary(headline=headline, details=details, doubts=())
+
+
 def _details(job: Job, outcome: Outcome) -> dict[str, str]:
     ignored = [field for field in job.config.fields if field.kind is Kind.IGNORE]
-    keys = dict.fromkeys(name for key in outcome.config.keys or () for name in key)
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
         "Ignored": ", ".join(dict.fromkeys(_shown(field.label) for field in ignored)),
         "Taken as": "people, who may move house" if outcome.model.people else "",
-        "Searched": f"{_count(len(outcome.probability), 'pair')}, by rare words"
-        + (f" and by {', '.join(map(_shown, keys))}" if keys else ""),
+        "Searched": f"{_count(len(outcome.probability), 'pair')}, by {_searches(outcome)}",
+        "Labels": _labels(job),
+        "Method": job.method if job.method != "default" else "",
         "Threshold": f"{outcome.model.threshold:g}",
+        "Estimated": _estimate(outcome),
     }
     return {name: text for name, text in details.items() if text}
+
+
+def _searches(outcome: Outcome) -> str:
+    keys = dict.fromkeys(name for key in outcome.config.keys or () for name in key)
+    default = "rare words" + (f" and by {', '.join(map(_shown, keys))}" if keys else "")
+    sources = outcome.config.candidates or ("default",)
+    return "; by ".join(default if name == "default" else _shown(name) for name in sources)
+
+
+def _labels(job: Job) -> str:
+    answers = job.answers
+    counts = {
+        "yes": len(answers.yes),
+        "no": len(answers.no),
+        "unsure": len(answers.unsure),
+        "rows of known entities": np.count_nonzero(answers.entity >= 0),
+    }
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def _estimate(outcome: Outcome) -> str:
+    held_out = outcome.model.held_out
+    if held_out is None:
+        return ""
+    precision, recall = held_out.at(outcome.model.threshold)
+    return (
+        f"precision {precision:.3f} and recall {recall:.3f}, from {len(held_out):,} held-out "
+        "labels; they hold for pairs like the labelled ones"
+    )
 
 
 def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
     probability = outcome.probability
     matches = np.count_nonzero(probability >= outcome.model.threshold)
-    doubtful = int(np.sum((probability > _DOUBTFUL[0]) & (probability < _DOUBTFUL[1])))
+    doubtful = int(np.sum((probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1])))
     doubts = []
     if not job.fields and any(table.height for table in job.tables):
         doubts.append("No column holds anything to compare.")

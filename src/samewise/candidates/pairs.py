@@ -21,6 +21,10 @@ class Pairs:
     def __getitem__(self, which: slice | Array) -> "Pairs":
         return Pairs(self.left[which], self.right[which])
 
+    def through(self, numbers: Array) -> "Pairs":
+        """These pairs with each item renumbered, as from rows to their records."""
+        return Pairs(*(numbers[s].astype(np.int32, copy=False) for s in (self.left, self.right)))
+
     def keys(self) -> Array:
         """One int64 a pair, whichever way round it is."""
         low, high = np.minimum(self.left, self.right), np.maximum(self.left, self.right)

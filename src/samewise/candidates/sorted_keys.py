@@ -34,8 +34,10 @@ def choose_keys(records: Records) -> list[Key]:
     return list(combinations(best, 2)) or [(field, field) for field in best]
 
 
-def sorted_neighbours(records: Records, keys: list[Key], least_rarity: float, link: bool) -> Pairs:
-    """Pairs within the window whose equal values add up to `least_rarity`."""
+def sorted_neighbours(
+    records: Records, keys: list[Key], least_rarity: float, link: bool, reach: int = WINDOW
+) -> Pairs:
+    """Pairs at most `reach` places apart whose equal values add up to `least_rarity`."""
 
     def one_pass(key: Key) -> Pairs:
         first, second = (records.codes[:, field] for field in key)
@@ -44,10 +46,10 @@ def sorted_neighbours(records: Records, keys: list[Key], least_rarity: float, li
             packed = column[order].astype(np.int64) << 32 | np.arange(len(order))
             packed.sort()
             order = order[packed & 0xFFFFFFFF]
-        left, right = np.empty((2, len(order) * WINDOW), np.int32)
+        left, right = np.empty((2, len(order) * reach), np.int32)
         codes = np.take(records.codes, order, axis=0)
         side = records.side[order]
-        found = _slide(codes, side, link, records.rarity, least_rarity, left, right)
+        found = _slide(codes, side, link, reach, records.rarity, least_rarity, left, right)
         return Pairs(order[left[:found]], order[right[:found]])
 
     return Pairs.join(parallel_map(one_pass, keys))
@@ -55,11 +57,18 @@ def sorted_neighbours(records: Records, keys: list[Key], least_rarity: float, li
 
 @kernel
 def _slide(
-    codes: Array, side: Array, link: bool, rarity: Array, least: float, left: Array, right: Array
+    codes: Array,
+    side: Array,
+    link: bool,
+    reach: int,
+    rarity: Array,
+    least: float,
+    left: Array,
+    right: Array,
 ) -> int:
     found = 0
     for a in range(len(codes)):
-        for b in range(a + 1, min(a + 1 + WINDOW, len(codes))):
+        for b in range(a + 1, min(a + 1 + reach, len(codes))):
             if link and side[a] == side[b]:
                 continue
             shared = 0.0

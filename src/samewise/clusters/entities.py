@@ -34,35 +34,39 @@ class ScoredPairs:
 
 
 def find_entities(
-    count: int, scored: ScoredPairs, threshold: float, rules: Rules | None = None
+    count: int,
+    scored: ScoredPairs,
+    threshold: float,
+    rules: Rules | None = None,
+    start: Array | None = None,
 ) -> Array:
-    """Give each of `count` records the number of its cluster.
+    """Give each of `count` records the number of its cluster, growing those of `start` if given.
 
     The first round counts pairs that were never candidates as disagreeing. Later rounds replace
     that guess by a sample of the pairs between clusters that some likely match connects, so
     that an entity is found whole however far it outgrows the candidates of one record.
     """
-    labels = np.arange(count, dtype=np.int32)
-    links, totals = scored.pairs, scored.probability
+    labels = np.arange(count, dtype=np.int32) if start is None else start
+    links, totals = scored.pairs.through(labels), scored.probability
     for round_number in range(_ROUNDS):
         merged = average_linkage(labels, links, totals, threshold, rules)
         if round_number > 0 and np.array_equal(merged, labels):
             break
         labels, sizes = merged, np.bincount(merged, minlength=count)
         likely = scored.pairs[scored.probability >= threshold]
-        links = Pairs(labels[likely.left], labels[likely.right])
+        links = likely.through(labels)
         links = links[links.left != links.right].distinct()
-        probes, link_of = _probes(labels, sizes, links)
+        probes, link_of = pairs_between(labels, sizes, links, _PROBES)
         means = np.bincount(link_of, scored.ask(probes), len(links)) / np.bincount(link_of)
         totals = means * sizes[links.left] * sizes[links.right]
     return labels
 
 
-def _probes(labels: Array, sizes: Array, links: Pairs) -> tuple[Pairs, Array]:
-    """All pairs between two linked clusters, or an even spread of them; and the link of each."""
+def pairs_between(labels: Array, sizes: Array, links: Pairs, most: int) -> tuple[Pairs, Array]:
+    """All pairs between two linked clusters, or an even spread of `most`; and each one's link."""
     members, starts = np.argsort(labels, kind="stable").astype(np.int32), offsets_of(sizes)
     a, b = sizes[links.left], sizes[links.right]
-    taken = np.minimum(a * b, _PROBES)
+    taken = np.minimum(a * b, most)
     link_of = np.repeat(np.arange(len(links)), taken)
     step = np.arange(len(link_of)) - offsets_of(taken)[link_of]
     a, b, taken = a[link_of], b[link_of], taken[link_of]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -87,17 +88,18 @@ def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable
     return probability
 
 
-def best_first(pairs: Pairs, single: tuple[bool, bool]) -> Array:
-    """Keep each pair, in order, unless a `single` side's record is in a pair already kept."""
-    sides = [
-        side for side, limited in zip((pairs.left, pairs.right), single, strict=True) if limited
-    ]
+def best_first(pairs: Pairs, single: tuple[bool, bool], settled: Pairs) -> Array:
+    """Keep each pair, in order, unless a `single` side's record is `settled` or already kept."""
+    sides = list(compress((pairs.left, pairs.right), single))
     keep = np.ones(len(pairs), bool)
     contested = np.zeros(len(pairs), bool)
-    for side in sides:
+    for side, spoken_for in zip(
+        sides, compress((settled.left, settled.right), single), strict=True
+    ):
+        keep &= ~np.isin(side, spoken_for)
         contested |= np.bincount(side)[side] > 1
     taken: set[int] = set()
-    for at in np.flatnonzero(contested):
+    for at in np.flatnonzero(contested & keep):
         owners = [int(side[at]) for side in sides]
         keep[at] = taken.isdisjoint(owners)
         if keep[at]:

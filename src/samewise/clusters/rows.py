@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
 from samewise.clusters.entities import ScoredPairs
-from samewise.clusters.rivals import Rivalries, best_first
+from samewise.clusters.rivals import best_first
 from samewise.fields.strings import offsets_of
 from samewise.runtime.kernels import Array
 
@@ -50,8 +51,10 @@ def link_rows(
     of_row: Array,
     pairs: Pairs,
     probability: Array,
-    rivalries: Rivalries,
+    single: tuple[bool, bool],
     ranks: Array,
+    answers: Answers,
+    yes: Pairs,
     *,
     strict: bool,
 ) -> RowLinks:
@@ -59,21 +62,28 @@ def link_rows(
 
     Nothing could choose among identical rows, so each gets a link: in a one-to-one link they are
     paired off by `ranks`, and the spare ones share a partner. If `strict`, the spare ones get none.
+    The pairs of rows in `yes` are linked before any others, and those that `answers` deny never.
     """
-    single = (rivalries[0].single, rivalries[1].single)
     order = np.argsort(-probability, kind="stable")
     if not strict:
-        order = order[best_first(pairs[order], single)]
+        known = yes.through(of_row).distinct()
+        order = order[best_first(pairs[order], single, known) | known.holds(pairs[order])]
     pairs, probability = pairs[order], probability[order]
 
     copies = np.bincount(of_row)
     rows, starts = np.lexsort((ranks, of_row)).astype(np.int32), offsets_of(copies)
     left, right = copies[pairs.left], copies[pairs.right]
-    sizes = np.maximum(left, right) if all(single) else left * right
+    answered = np.bincount(of_row, answers.rows()) > 0  # Their rows are not interchangeable.
+    paired_off = all(single) & ~answered[pairs.left] & ~answered[pairs.right]
+    sizes = np.where(paired_off, np.maximum(left, right), left * right)
     pair = np.repeat(np.arange(len(pairs)), sizes)
     step = np.arange(len(pair)) - offsets_of(sizes)[pair]
-    a, b = step % left[pair] if all(single) else step // right[pair], step % right[pair]
+    a, b = np.where(paired_off[pair], step % left[pair], step // right[pair]), step % right[pair]
     links = Pairs(rows[starts[pairs.left][pair] + a], rows[starts[pairs.right][pair] + b])
-    kept = np.flatnonzero(best_first(links, single)) if strict else np.arange(len(links))
-    kept = kept[np.argsort(links[kept].keys())]
-    return RowLinks(links[kept], probability[pair][kept], single)
+    kept = np.flatnonzero(~answers.deny(links) & ~yes.holds(links))
+    if strict:
+        kept = kept[best_first(links[kept], single, yes)]
+    links = Pairs.join([yes, links[kept]])
+    probability = np.concatenate([np.ones(len(yes)), probability[pair][kept]])
+    order = np.argsort(links.keys())
+    return RowLinks(links[order], probability[order], single)

@@ -1,6 +1,6 @@
 """The user's hard rules on which rows may share a cluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -10,13 +10,15 @@ from samewise.runtime.kernels import Array
 from samewise.tables import as_text
 
 
-def rule_codes(*columns: pl.Series) -> Array:
+def rule_codes(*columns: pl.Series, any_case: bool = True) -> Array:
     """Number the cells of `columns`, end to end; -1 is an empty cell, which breaks no rule.
 
     Only letter case and surrounding spaces are ignored: a hard rule leaves no room for guessing.
     """
     text = pl.concat([as_text(column).alias("cell") for column in columns])
-    text = text.str.strip_chars().str.to_lowercase().replace("", None)
+    text = text.str.strip_chars().replace("", None)
+    if any_case:
+        text = text.str.to_lowercase()
     return (text.rank("dense").cast(pl.Int32) - 1).fill_null(-1).to_numpy()
 
 
@@ -26,29 +28,39 @@ class Rules:
 
     agree: tuple[Array, ...] = ()
     differ: tuple[Array, ...] = ()
+    apart: Pairs = field(default_factory=lambda: Pairs.join([]))  # Sorted; never in one cluster.
 
     def __bool__(self) -> bool:
-        return bool(self.agree or self.differ)
+        return bool(self.agree or self.differ or len(self.apart))
 
-    def __getitem__(self, items: Array) -> "Rules":
-        agree, differ = (tuple(c[items] for c in rule) for rule in (self.agree, self.differ))
-        return Rules(agree=agree, differ=differ)
+    def merged(self, of_item: Array, first: Array) -> "Rules":
+        """The rules for groups of items, given each item's group and an item of each group."""
+        agree, differ = (tuple(c[first] for c in rule) for rule in (self.agree, self.differ))
+        return Rules(agree=agree, differ=differ, apart=self.apart.through(of_item).distinct())
 
     def allow(self, pairs: Pairs) -> Array:
-        allowed = np.ones(len(pairs), bool)
+        allowed = ~self.apart.holds(pairs) if len(self.apart) else np.ones(len(pairs), bool)
         for rule, same in ((self.agree, True), (self.differ, False)):
             for codes in rule:
                 a, b = codes[pairs.left], codes[pairs.right]
                 allowed &= ((a == b) == same) | (a < 0) | (b < 0)
         return allowed
 
+    def clashes(self, labels: Array) -> Pairs:
+        """Pairs of items that break a rule by sharing a number in `labels`: some for each such."""
+        found = [self.apart[labels[self.apart.left] == labels[self.apart.right]]]
+        for rule, same in ((self.agree, True), (self.differ, False)):
+            for codes in rule:
+                items = np.flatnonzero((codes >= 0) & (np.bincount(labels)[labels] > 1))
+                keys = labels[items].astype(np.int64) << 32 | codes[items]
+                order = np.argsort(keys)
+                items, keys = items[order], keys[order]
+                clash = (np.diff(keys >> 32) == 0) & ((np.diff(keys) == 0) != same)
+                found.append(Pairs(items[:-1], items[1:])[clash])
+        return Pairs.join(found)
+
     def broken(self, labels: Array) -> Array:
         """For each cluster number, whether the items that have it in `labels` break a rule."""
         broken = np.zeros(len(labels), bool)
-        for rule, same in ((self.agree, True), (self.differ, False)):
-            for codes in rule:
-                keys = np.sort((labels.astype(np.int64) << 32 | codes)[codes >= 0])
-                cluster = keys >> 32
-                clash = (np.diff(cluster) == 0) & ((np.diff(keys) == 0) != same)
-                broken[cluster[1:][clash]] = True
+        broken[labels[self.clashes(labels).left]] = True
         return broken

@@ -1,13 +1,11 @@
 """Count each record's found and true partners in the output of dedupe or link."""
 
-import re
-
 import polars as pl
 
 from samewise.evaluation.accuracy import Accuracy, accuracy_of
-from samewise.evaluation.truth import SIDES, look_up, plain_headers, read_truth
+from samewise.evaluation.truth import SIDES, look_up, read_truth
 from samewise.runtime.errors import InputError
-from samewise.tables import as_text, row_ids
+from samewise.tables import added_column, as_text, plain_headers, row_ids
 
 
 def evaluate_result(
@@ -36,9 +34,9 @@ def evaluate_result(
     0.5
     """
     truth = plain_headers(truth)
-    if cluster := _our_column(result, "cluster_id"):
+    if cluster := added_column(result, "cluster_id"):
         return _score_clusters(result, cluster, truth, id)
-    ends = [result[name] for side in SIDES if (name := _our_column(result, f"{side}_id"))]
+    ends = [result[name] for side in SIDES if (name := added_column(result, f"{side}_id"))]
     if len(ends) < 2:
         raise InputError(
             "The result has neither a cluster_id column nor left_id and right_id. "
@@ -52,16 +50,10 @@ def evaluate_result(
     return _score_links(ends, records)
 
 
-def _our_column(result: pl.DataFrame, name: str) -> str | None:
-    """The column that a job added as `name`: it has more prefixes than any that the user had."""
-    found = [column for column in result.columns if re.fullmatch(f"(samewise_)*{name}", column)]
-    return max(found, key=len, default=None)
-
-
 def _score_clusters(
     result: pl.DataFrame, cluster: str, truth: pl.DataFrame, id: str | None
 ) -> Accuracy:
-    source, key = _our_column(result, "source"), id or "id"
+    source, key = added_column(result, "source"), id or "id"
     qualifiable = key in result.columns and {"id", "source"} <= set(truth.columns)
     if source and qualifiable and truth["id"].is_duplicated().any():
         result, truth = _qualified(result, source, key), _qualified(truth, "source", "id")

@@ -8,12 +8,6 @@ from samewise.tables import as_text, require_columns
 SIDES = ("left", "right")
 
 
-def plain_headers(truth: pl.DataFrame) -> pl.DataFrame:
-    """Drop the headers' letter case and surrounding spaces, unless that is all that parts two."""
-    plain = {name: name.strip().lower() for name in truth.columns}
-    return truth.rename(plain) if len(set(plain.values())) == truth.width else truth
-
-
 def read_truth(truth: pl.DataFrame, *, sided: bool) -> pl.DataFrame:
     """Return `record` (the row's position) and, as text, id, entity and, if `sided`, side."""
     key = ["id", "side"] if sided else ["id"]

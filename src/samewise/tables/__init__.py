@@ -1,17 +1,20 @@
 """Read and write files and frames. No other package knows a format."""
 
-from samewise.tables.columns import free_name, require_columns, row_ids, stack
+from samewise.tables.columns import added_column, free_name, require_columns, row_ids, stack
 from samewise.tables.files import check_output, read_table, write_table
 from samewise.tables.frames import Source, to_kind_of, with_columns_like
+from samewise.tables.headers import plain_headers
 from samewise.tables.outputs import check_writable, replacing
 from samewise.tables.text import as_text
 
 __all__ = [
     "Source",
+    "added_column",
     "as_text",
     "check_output",
     "check_writable",
     "free_name",
+    "plain_headers",
     "read_table",
     "replacing",
     "require_columns",

@@ -1,5 +1,6 @@
 """Columns by name: the id, the ones a user asks for, the ones we add, and several tables' union."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
@@ -91,3 +92,9 @@ def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
         for frame in frames
     ]
     return pl.concat(alike, how="diagonal")
+
+
+def added_column(frame: pl.DataFrame, name: str) -> str | None:
+    """The column that was added as `name`: it has more prefixes than any that the user had."""
+    found = [column for column in frame.columns if re.fullmatch(f"(samewise_)*{name}", column)]
+    return max(found, key=len, default=None)

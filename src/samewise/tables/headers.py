@@ -39,3 +39,9 @@ def header_names(grid: pl.DataFrame) -> dict[str, str]:
         if len(rows := echoes.to_series().arg_true()):
             raise InputError(f"data row {rows[0] + 1:,} repeats the header. Remove that row.")
     return names
+
+
+def plain_headers(frame: pl.DataFrame) -> pl.DataFrame:
+    """Drop the headers' letter case and surrounding spaces, unless that is all that parts two."""
+    plain = {name: name.strip().lower() for name in frame.columns}
+    return frame.rename(plain) if len(set(plain.values())) == frame.width else frame

@@ -1,0 +1,99 @@
+"""What the verbs share: their options, their files and their result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from typing import Any
+
+import polars as pl
+
+from samewise.config import Config
+from samewise.job import Job, dedupe_job, link_job
+from samewise.matching.model import Model
+from samewise.pipeline import Outcome
+from samewise.runtime.errors import InputError
+from samewise.runtime.progress import advancing
+from samewise.summary import Summary
+from samewise.tables import Source, check_output, check_writable, read_table, write_table
+
+File = str | PathLike[str]
+Sources = Source | Sequence[Source]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result:
+    table: Any  # In the caller's kind of frame; Polars for a path.
+    model: Model
+    config: Config  # Every setting, with the guesses filled in.
+    summary: Summary
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outputs:
+    table: File | None = None
+    review: File | None = None
+    config: File | None = None
+    model: File | None = None
+
+    def check(self, *inputs: object) -> None:
+        """Fail before the work starts if a file cannot be written, or would replace another."""
+        check_output(self.table, inputs)
+        check_output(self.review, [*inputs, self.table])
+        check_writable(self.config, [*inputs, self.table, self.review])
+        check_writable(self.model, [*inputs, self.table, self.review, self.config])
+
+    def write(
+        self, table: pl.DataFrame, outcome: Outcome, review: pl.DataFrame | None = None
+    ) -> None:
+        for frame, path in ((table, self.table), (review, self.review)):
+            if frame is not None and path is not None:
+                with advancing("Writing"):
+                    write_table(frame, path)
+        if self.config is not None:
+            outcome.config.save(self.config)
+        if self.model is not None:
+            outcome.model.save(self.model)
+
+
+def read_job(
+    tables: Sequence[Source],
+    right: Source | None,
+    config: Config,
+    model: Model | File | None = None,
+    labels: Sources | None = None,
+) -> Job:
+    """The job of linking the one of `tables` to `right`, or, with none, of deduplicating them."""
+    if not tables:
+        raise InputError("There is no table to deduplicate: the list is empty.")
+    with advancing("Reading"):
+        frames = [read_table(source) for source in tables]
+        if model is not None and not isinstance(model, Model):
+            model = Model.load(model)
+        if right is not None:
+            return link_job(frames[0], read_table(right), config, model, listed(labels))
+        sources = [
+            fspath(source) if isinstance(source, str | PathLike) else str(number)
+            for number, source in enumerate(tables, 1)
+        ]
+        return dedupe_job(frames, config, model, listed(labels), sources)
+
+
+def settings(config: Config | File | None, **options: Any) -> Config:
+    """The config, overridden by each of the `options` that was given."""
+    if not isinstance(config, Config):
+        config = Config() if config is None else Config.load(config)
+    for name in options.keys() & {"must_agree", "must_differ", "candidates"}:
+        options[name] = tuple(listed(options[name])) or None
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.keys() & {"threshold", "min_precision"}:  # Either overrides both.
+        given = {"threshold": None, "min_precision": None} | given
+    return replace(config, **given)
+
+
+def listed(one_or_more: Any) -> list[Any]:
+    if one_or_more is None:
+        return []
+    return list(one_or_more) if isinstance(one_or_more, list | tuple) else [one_or_more]

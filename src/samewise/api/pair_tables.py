@@ -1,0 +1,90 @@
+"""Tables with a row for each pair: a link's matches, and the pairs for a person to review."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from samewise.api.options import File
+from samewise.candidates import Pairs
+from samewise.clusters.rows import RowLinks
+from samewise.job import Job
+from samewise.labels.files import holds_answers
+from samewise.pipeline import Outcome
+from samewise.runtime.errors import InputError
+from samewise.summary import DOUBTFUL
+from samewise.tables import free_name
+
+
+@dataclass(frozen=True)
+class Review:
+    """Where to write the pairs whose probability is from `low` up to `high`."""
+
+    path: File | None
+    low: float | None
+    high: float | None
+
+    def check(self) -> None:
+        if self.path is None:
+            if (self.low, self.high) != (None, None):
+                raise InputError("A band to review needs a review file to write. Name one.")
+            return
+        low, high = self.low or 0, 1 if self.high is None else self.high
+        if not 0 <= low < high <= 1:
+            raise InputError(
+                f"The band to review must rise within 0 to 1, not run from {low:g} to {high:g}."
+            )
+        path = Path(self.path)
+        if path.is_file() and path.stat().st_size and holds_answers(path):
+            raise InputError(
+                f"The review file {str(path)!r} holds answers, which would be lost. "
+                "Give it as labels, and name a new file to review."
+            )
+
+    def table(self, job: Job, outcome: Outcome) -> pl.DataFrame | None:
+        """The candidates in the band that no label speaks of, the likeliest first."""
+        if self.path is None:
+            return None
+        threshold, probability = outcome.model.threshold, outcome.probability
+        low, high = self.low, self.high
+        if low is None:
+            low = min(DOUBTFUL[0], threshold, (high or 1) / 2)
+        if high is None:
+            high = max(DOUBTFUL[1], threshold, (low + 1) / 2 if low >= DOUBTFUL[1] else 0)
+        band = np.flatnonzero((probability >= low) & ((probability < high) | (high == 1)))
+        band = band[np.argsort(-probability[band], kind="stable")]
+        records, pairs, answers = outcome.prepared.records, outcome.prepared.candidates, job.answers
+        rows = job.rows_of(records, pairs[band])
+        asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(records.of_row)
+        settled = asked.distinct().holds(pairs[band]) | answers.confirm(rows) | answers.deny(rows)
+        if not job.link:
+            groups = answers.groups()
+            settled |= groups[rows.left] == groups[rows.right]
+            settled |= answers.no.through(groups).distinct().holds(rows.through(groups))
+        ours = job.labels_frame(rows[~settled])
+        ours.insert_column(3, pl.Series("probability", probability[band][~settled].round(4)))
+        values = _values(job, rows[~settled])
+        # Each column stands beside its namesake, so that the eye need not travel.
+        place = {name.partition("_")[2]: None for name in values}
+        order = [f"{side}_{name}" for name in place for side in ("left", "right")]
+        return _beside(ours, {name: values[name] for name in order if name in values})
+
+
+def link_table(job: Job, links: RowLinks) -> pl.DataFrame:
+    ours = job.pair_ids(links.pairs).with_columns(probability=links.probability.round(4))
+    return _beside(ours, _values(job, links.pairs))
+
+
+def _values(job: Job, pairs: Pairs) -> dict[str, pl.Series]:
+    ends = zip(("left", "right"), job.names, (pairs.left, pairs.right), (0, -1), strict=True)
+    return {
+        f"{side}_{column.name}": column.alias(side).gather(rows - names.first)
+        for side, names, rows, at in ends
+        for column in names.table
+        if not column.name == job.id_names[at] == "id"  # That one is there already.
+    }
+
+
+def _beside(ours: pl.DataFrame, theirs: dict[str, pl.Series]) -> pl.DataFrame:
+    return pl.DataFrame({free_name(column.name, theirs): column for column in ours} | theirs)

@@ -1,0 +1,159 @@
+"""The verbs that find which rows are the same: `dedupe` and `link`."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from samewise import pipeline
+from samewise.api.options import File, Outputs, Result, Sources, listed, read_job, settings
+from samewise.api.pair_tables import Review, link_table
+from samewise.clusters.rows import RowClusters
+from samewise.config import Config, Side
+from samewise.job import Job
+from samewise.matching.model import Method, Model
+from samewise.runtime.threads import thread_limit
+from samewise.summary import summarise_clusters, summarise_links
+from samewise.tables import Source, free_name, to_kind_of, with_columns_like
+
+
+def dedupe(
+    table: Sources,
+    *,
+    output: File | None = None,
+    id: str | None = None,
+    labels: Sources | None = None,
+    entity: str | None = None,
+    threshold: float | None = None,
+    min_precision: float | None = None,
+    review: File | None = None,
+    review_low: float | None = None,
+    review_high: float | None = None,
+    must_agree: str | Sequence[str] = (),
+    must_differ: str | Sequence[str] = (),
+    across_sources: bool = False,
+    method: Method | None = None,
+    candidates: str | Sequence[str] = (),
+    config: Config | File | None = None,
+    model: Model | File | None = None,
+    save_config: File | None = None,
+    save_model: File | None = None,
+    threads: int | None = None,
+) -> Result:
+    """Find the rows of a table, or of a list of tables, that are the same thing.
+
+    The result's table is every input row, in order and unchanged, with `cluster_id` and
+    `confidence`, and with `source` if there are several tables. Rows that differ in a
+    `must_agree` column, or that agree in a `must_differ` column, never share a cluster, nor with
+    `across_sources` do two rows of one table. `labels` and the known ids in the column `entity`
+    are obeyed and, unless a `model` is given, learned from. An option here overrides `config`.
+
+    >>> shops = pl.DataFrame({"shop": ["Norvale Tools", "Norvale Bakery", "NORVALE TOOLS LTD"]})
+    >>> dedupe(shops).table["cluster_id"].to_list()
+    [1, 2, 1]
+    """
+    sources, band = listed(table), Review(review, review_low, review_high)
+    outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
+    outputs.check(*sources, *listed(labels), config, model)
+    band.check()
+    config = settings(
+        config,
+        id=id,
+        entity=entity,
+        threshold=threshold,
+        min_precision=min_precision,
+        must_agree=must_agree,
+        must_differ=must_differ,
+        across_sources=across_sources or None,
+        method=method,
+        candidates=candidates,
+    )
+    with thread_limit(threads):
+        job = read_job(sources, None, config, model, labels)
+        outcome, clusters = pipeline.find_duplicates(job)
+
+    rows, added = job.tables[0], _cluster_columns(job, clusters)
+    whole, doubtful = rows.hstack(added), band.table(job, outcome)
+    outputs.write(whole, outcome, doubtful)
+    several = len(sources) > 1
+    return Result(
+        table=to_kind_of(whole, sources[0])
+        if several
+        else with_columns_like(sources[0], rows, added),
+        model=outcome.model,
+        config=outcome.config,
+        summary=summarise_clusters(job, outcome, clusters).with_review(doubtful),
+    )
+
+
+def link(
+    left: Source,
+    right: Source,
+    *,
+    output: File | None = None,
+    id: str | None = None,
+    right_id: str | None = None,
+    labels: Sources | None = None,
+    entity: str | None = None,
+    threshold: float | None = None,
+    min_precision: float | None = None,
+    review: File | None = None,
+    review_low: float | None = None,
+    review_high: float | None = None,
+    must_agree: str | Sequence[str] = (),
+    duplicate_free: Side | None = None,
+    method: Method | None = None,
+    candidates: str | Sequence[str] = (),
+    config: Config | File | None = None,
+    model: Model | File | None = None,
+    save_config: File | None = None,
+    save_model: File | None = None,
+    threads: int | None = None,
+) -> Result:
+    """Find the rows of `right` that are the same thing as a row of `left`.
+
+    The result's table has a row for each match: `left_id`, `right_id`, `probability`, then both
+    sides' columns behind `left_` and `right_`. `duplicate_free` names the tables that hold no
+    thing twice, so "both" links one to one; by default the data decides. `id` serves both tables
+    unless `right_id` is given. A pair labelled yes is always linked, and one labelled no never.
+
+    >>> ours = pl.DataFrame({"shop": ["Norvale Tools", "Ashby Books"]})
+    >>> theirs = pl.DataFrame({"name": ["Ashby Books Ltd", "Keel Marine"]})
+    >>> link(ours, theirs).table.select("left_id", "right_id").rows()
+    [(2, 1)]
+    """
+    band = Review(review, review_low, review_high)
+    outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
+    outputs.check(left, right, *listed(labels), config, model)
+    band.check()
+    config = settings(
+        config,
+        id=id,
+        right_id=right_id,
+        entity=entity,
+        threshold=threshold,
+        min_precision=min_precision,
+        must_agree=must_agree,
+        duplicate_free=duplicate_free,
+        method=method,
+        candidates=candidates,
+    )
+    with thread_limit(threads):
+        job = read_job([left], right, config, model, labels)
+        outcome, links = pipeline.find_links(job)
+
+    matches, doubtful = link_table(job, links), band.table(job, outcome)
+    outputs.write(matches, outcome, doubtful)
+    return Result(
+        table=to_kind_of(matches, left),
+        model=outcome.model,
+        config=outcome.config,
+        summary=summarise_links(job, outcome, links).with_review(doubtful),
+    )
+
+
+def _cluster_columns(job: Job, clusters: RowClusters) -> pl.DataFrame:
+    columns = {"cluster_id": clusters.cluster, "confidence": clusters.confidence.round(4)}
+    added = pl.DataFrame(columns)
+    if len(job.ids) > 1:
+        added.insert_column(0, job.names[0].source_of_row())
+    return added.rename(lambda name: free_name(name, job.tables[0].columns))

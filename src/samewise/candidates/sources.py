@@ -1,0 +1,105 @@
+"""The sources of candidate pairs that a user can choose among, and how each is named."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.candidates.canopies import canopy_pairs
+from samewise.candidates.groups import check_size, pairs_within
+from samewise.candidates.pairs import Pairs
+from samewise.candidates.rare_terms import rare_term_neighbours
+from samewise.candidates.second_pass import neighbours_of_neighbours
+from samewise.candidates.sorted_keys import Key, sorted_neighbours
+from samewise.fields.records import Records
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+
+_NEIGHBOURS_A_TABLE = 200_000
+_NEIGHBOURS_A_RECORD = (4, 10)  # The least and the most.
+_WINDOW = 10
+_LOOSE, _TIGHT = 0.25, 0.6
+
+Search = Callable[[Records, list[Key], bool], Pairs]  # Of records, keys and whether it is a link.
+
+
+def find_candidates(
+    records: Records, keys: list[Key], *, link: bool, sources: Sequence[Search] = ()
+) -> Pairs:
+    """The distinct pairs of all `sources`, or the default's; for a link, across the two tables."""
+    if not records.counts.any() or (link and records.side[0] == records.side[-1]):
+        return Pairs.join([])
+    repeated = np.flatnonzero((records.copies > 1) & (not link)).astype(np.int32)
+    found = [search(records, keys, link) for search in sources or [_default]]
+    return Pairs.join([*found, Pairs(repeated, repeated)]).distinct()
+
+
+def source_named(name: str, codes_of: Callable[[str], Array]) -> Search:
+    """Read a name such as `sorted:20`. `codes_of` numbers the rows' cells in a named column."""
+    kind, _, setting = name.partition(":")
+    try:
+        if name == "default":
+            return _default
+        if kind == "sorted" and (window := int(setting or _WINDOW)) >= 2:
+            return _Sorted(window)
+        if kind == "canopies":
+            loose, tight = map(float, setting.split(",")) if setting else (_LOOSE, _TIGHT)
+            if 0 < loose <= tight <= 1:
+                return lambda records, _, link: canopy_pairs(records, loose, tight, link)
+    except ValueError:
+        pass
+    if kind == "exact" and setting:
+        return _Exact(setting, np.stack([codes_of(name) for name in setting.split("+")], axis=1))
+    raise InputError(
+        f"{name!r} is not a source of candidates. The sources are default, sorted[:WINDOW] with a "
+        "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, and "
+        "exact:COLUMN[+COLUMN...]."
+    )
+
+
+def _default(records: Records, keys: list[Key], link: bool) -> Pairs:
+    """A bounded number of pairs a record, by rare terms and by rare values near in sorted order."""
+    count = len(records)
+    neighbours = int(np.clip(_NEIGHBOURS_A_TABLE // count, *_NEIGHBOURS_A_RECORD))
+    # What shares a rarity of log(count) is met about once a record by chance.
+    chance = float(np.log(count))
+    pairs = Pairs.join([
+        rare_term_neighbours(records, neighbours, chance - 1.5, link),
+        sorted_neighbours(records, keys, chance, link),
+    ])  # fmt: skip
+    if link:
+        return pairs
+    pairs = pairs.distinct()
+    return Pairs.join([pairs, neighbours_of_neighbours(records, pairs, chance + 1)])
+
+
+@dataclass(frozen=True)
+class _Sorted:
+    """Sorted neighbourhood (Hernández and Stolfo, 1995), with a pass for each field of the keys."""
+
+    window: int
+
+    def __call__(self, records: Records, keys: list[Key], link: bool) -> Pairs:
+        passes: dict[int, int] = {}
+        for first, second in keys:
+            passes.setdefault(first, second)
+            passes.setdefault(second, first)
+        reach = min(self.window, len(records)) - 1
+        check_size(len(records) * reach * len(passes), f"A window of {self.window:,}")
+        return sorted_neighbours(records, list(passes.items()), -np.inf, link, reach)
+
+
+@dataclass(frozen=True)
+class _Exact:
+    """The rows that are equal, and not blank, in every one of some columns."""
+
+    columns: str
+    codes: Array  # (rows, columns)
+
+    def __call__(self, records: Records, keys: list[Key], link: bool) -> Pairs:
+        rows = np.flatnonzero((self.codes >= 0).all(axis=1))
+        groups = np.zeros(len(rows), np.int64)
+        for codes in self.codes[rows].T:
+            groups = np.unique(groups << 32 | codes, return_inverse=True)[1]
+        side = records.side if link else None
+        return pairs_within(groups, records.of_row[rows], side, f"The key {self.columns!r}")

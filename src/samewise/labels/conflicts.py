@@ -1,0 +1,94 @@
+"""Refuse labels that cannot all be obeyed, naming the rows."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
+from samewise.clusters.rules import Rules
+from samewise.labels.files import Names
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+
+_CURE = "Correct or remove one of them."
+
+
+def check_pairs(answers: Answers, names: Names) -> None:
+    """No pair may be both a match and not one."""
+    no = answers.no
+    denied = no[answers.confirm(no) | (no.left == no.right)]
+    both = Pairs.join([answers.yes[answers.deny(answers.yes)], denied]).distinct()
+    if len(both):
+        shown = "; ".join(" and ".join(_shown(pair, names)) for pair in _each(both[:5]))
+        raise InputError(
+            f"The labels contradict each other: {len(both):,} pair(s) are given as both the same "
+            f"and different: {shown}{'; ...' if len(both) > 5 else ''}. Keep one answer for each."
+        )
+
+
+def check_clusters(answers: Answers, rules: Rules, names: Names) -> None:
+    """No chain of yeses may join two rows that a no, their known entities or a rule keep apart."""
+    groups = answers.groups()
+    reasons = {
+        "are labelled as different": Rules(apart=answers.no),
+        "have different known entities": Rules(agree=(answers.entity,)),
+        "are kept apart by a hard rule": rules,
+    }
+    for reason, own in reasons.items():
+        if len(clashes := own.clashes(groups)):
+            chain = _shown(_chain(answers.joins(), *_each(clashes[:1])[0]), names)
+            more = f" {len(clashes) - 1:,} more pair(s) clash so." if len(clashes) > 1 else ""
+            raise InputError(
+                f"The labels cannot all be obeyed: they say that {' = '.join(chain)}, "
+                f"but {chain[0]} and {chain[-1]} {reason}. {_CURE}{more}"
+            )
+
+
+def check_links(yes: Pairs, rules: Rules, free: tuple[bool, bool], names: Names) -> None:
+    """No yes may break a rule, or give a row two partners in a table `free` of duplicates."""
+    if len(barred := yes[~rules.allow(yes)]):
+        a, b = _shown(_each(barred[:1])[0], names)
+        raise InputError(
+            f"The labels cannot all be obeyed: they say that {a} = {b}, "
+            f"but those are kept apart by a hard rule. {_CURE}"
+        )
+    sides = (("left", yes.right, yes.left), ("right", yes.left, yes.right))
+    for (side, owners, partners), is_free in zip(sides, free, strict=True):
+        if is_free and len(shared := np.flatnonzero(np.bincount(owners) > 1)):
+            owner, a, b = _shown([shared[0], *partners[owners == shared[0]][:2]], names)
+            raise InputError(
+                f"The labels cannot all be obeyed: they match {owner} with both {a} and {b}, "
+                f"but the {side} table is stated to be free of duplicates. {_CURE}"
+            )
+
+
+def _each(pairs: Pairs) -> list[tuple[int, int]]:
+    return list(zip(pairs.left.tolist(), pairs.right.tolist(), strict=True))
+
+
+def _shown(rows: Sequence[int], names: Names) -> list[str]:
+    def name(row: Array) -> str:
+        return repr(str(names[int(row[0] >= names[1].first)].of(row)[0]))
+
+    return [name(np.array([row])) for row in rows]
+
+
+def _chain(joins: Pairs, start: int, end: int) -> list[int]:
+    """The fewest rows that lead from `start` to `end`."""
+    neighbours = defaultdict(list)
+    for a, b in _each(joins):
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    toward_end, waiting = {end: end}, deque([end])
+    while start not in toward_end:
+        row = waiting.popleft()
+        for other in neighbours[row]:
+            if other not in toward_end:
+                toward_end[other] = row
+                waiting.append(other)
+    chain = [start]
+    while chain[-1] != end:
+        chain.append(toward_end[chain[-1]])
+    return chain

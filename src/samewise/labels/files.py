@@ -1,0 +1,138 @@
+"""Read and write tables of pairs: left_id, right_id and, in labels, match."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike, fspath
+
+import numpy as np
+import polars as pl
+
+from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
+from samewise.labels.names import RowNames
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+from samewise.tables import (
+    Source,
+    added_column,
+    as_text,
+    plain_headers,
+    read_table,
+    require_columns,
+)
+
+Names = tuple[RowNames, RowNames]  # Of a pair's left and right row; the same, unless in a link.
+
+_SIDES = ("left", "right")
+_WORDS = {
+    "yes": ("yes", "y", "1", "1.0", "true"),
+    "no": ("no", "n", "0", "0.0", "false"),
+    "unsure": ("unsure",),
+}
+_MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words}
+
+
+def read_pairs(source: Source, names: Names) -> Pairs:
+    """The rows that each line names, in order."""
+    frame = _read(source)
+    with _blaming("pairs", source):
+        return _rows(frame, names)
+
+
+def read_answers(sources: Sequence[Source], names: Names, entity: Array) -> Answers:
+    """Gather the labels of all `sources`. A line whose match is blank has not been judged."""
+    found: dict[str, list[Pairs]] = {meaning: [] for meaning in _WORDS}
+    for source in sources:
+        frame = _read(source)
+        with _blaming("labels", source):
+            meanings = _meanings(frame)
+            judged = meanings.is_not_null()
+            pairs = _rows(frame.filter(judged), names)
+        for meaning, parts in found.items():
+            parts.append(pairs[(meanings.filter(judged) == meaning).to_numpy()])
+    yes, no, unsure = (Pairs.join(parts).distinct() for parts in found.values())
+    return Answers(yes=yes[yes.left != yes.right], no=no, unsure=unsure, entity=entity)
+
+
+def holds_answers(source: Source) -> bool:
+    """Whether anything is written in the table's match column."""
+    frame = _read(source)
+    return "match" in frame.columns and _words(frame["match"]).is_not_null().any()
+
+
+def labels_frame(
+    names: Names, pairs: Pairs, match: Sequence[str | None] | None = None
+) -> pl.DataFrame:
+    """Labels for `pairs` of rows, each with a `match` of yes, no, unsure or blank (the default)."""
+    ends = list(zip(_SIDES, names, (pairs.left, pairs.right), strict=True))
+    columns = {f"{side}_id": own.of(rows) for side, own, rows in ends}
+    columns["match"] = pl.Series([None] * len(pairs) if match is None else match, dtype=pl.String)
+    for side, own, rows in ends:
+        if own.numbered:
+            columns[f"{side}_row_fingerprint"] = own.fingerprints(rows)
+    return pl.DataFrame(columns)
+
+
+def _read(source: Source) -> pl.DataFrame:
+    """The table, less its empty lines."""
+    frame = plain_headers(read_table(source))
+    filled = np.zeros(frame.height, bool)
+    for column in frame:
+        filled |= _words(column).is_not_null().to_numpy()
+    return frame.filter(filled) if frame.width else frame
+
+
+def _rows(frame: pl.DataFrame, names: Names) -> Pairs:
+    ends = []
+    for side, own in zip(_SIDES, names, strict=True):
+        ids = added_column(frame, f"{side}_id") or f"{side}_id"
+        require_columns(frame, [ids])
+        marks = added_column(frame, f"{side}_row_fingerprint")
+        ends.append((own, frame[ids], frame[marks] if marks else None))
+    if names[0] is not names[1]:
+        return Pairs(*(own.find(ids, marks) for own, ids, marks in ends))
+    # One look-up for both sides, so that an id means the same one of several identical rows.
+    blank = pl.Series([None] * frame.height, dtype=pl.String)
+    rows = names[0].find(
+        pl.concat([as_text(ids).alias("id") for _, ids, _ in ends]),
+        pl.concat([as_text(blank if marks is None else marks).alias("id") for *_, marks in ends]),
+    )
+    return Pairs(rows[: frame.height], rows[frame.height :])
+
+
+def _words(column: pl.Series) -> pl.Series:
+    return as_text(column).str.strip_chars().str.to_lowercase().replace("", None)
+
+
+def _meanings(frame: pl.DataFrame) -> pl.Series:
+    if "match" not in frame.columns:
+        _refuse_misnamed_answers(frame)
+        return pl.Series(["yes"] * frame.height, dtype=pl.String)
+    words = _words(frame["match"])
+    if len(odd := words.filter(~words.is_in(list(_MEANINGS)))):
+        raise InputError(
+            f"The match {odd[0]!r} is not an answer. "
+            "Write yes, no or unsure, 1 or 0, true or false, or leave it blank."
+        )
+    return words.replace(_MEANINGS)
+
+
+def _refuse_misnamed_answers(frame: pl.DataFrame) -> None:
+    """With no match column every pair is a yes, which must not befall pairs marked otherwise."""
+    for column in frame:
+        if not column.name.removeprefix("samewise_").startswith((*_SIDES, "probability")):
+            words = _words(column).drop_nulls()
+            if "match" in column.name or (column.name and words.is_in(_WORDS["no"]).any()):
+                raise InputError(
+                    f"There is no column 'match', but {column.name!r} seems to hold answers. "
+                    "Rename it to match, or remove it if every pair is a match."
+                )
+
+
+@contextmanager
+def _blaming(what: str, source: Source) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        path = f" {fspath(source)!r}" if isinstance(source, str | PathLike) else ""
+        raise InputError(f"In the {what}{path}: {error}") from None
