@@ -1,0 +1,82 @@
+"""The two experiments of Nahm, Bilenko and Mooney (2002, 2.4): on one field, and on records.
+
+Every pair of a fold is scored, so they suit tables of up to a few thousand rows.
+"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from samewise.candidates import Pairs, choose_keys, find_candidates
+from samewise.evaluation.folds import Fold, Trial, cross_validate
+from samewise.fields.field import Kind
+from samewise.fields.inference import infer_fields
+from samewise.fields.records import Records, intern
+from samewise.matching.labelled import Labelled
+from samewise.matching.marlin import MarlinScorer
+from samewise.measures import Measure
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+
+
+def field_trial(
+    values: pl.Series, entities: pl.Series, measure: Measure, *, folds: int = 10, seed: int = 0
+) -> Trial:
+    """Find duplicates by one measure of one column, as it is written. Null rows are left out."""
+    _check(len(values), entities)
+    texts = values.drop_nulls().to_numpy()
+
+    def score(fold: Fold) -> Array:
+        train, test = texts[fold.train], texts[fold.test]
+        matches = sorted(set(zip(*_sides(train, fold.duplicates), strict=True)))
+        fitted = measure.fit(*zip(*matches, strict=True), corpus=train)
+        return fitted.similarity(*_sides(test, fold.pairs))
+
+    known = entities.filter(values.is_not_null()).to_numpy()
+    return cross_validate(known, score, folds=folds, seed=seed)
+
+
+def record_trial(
+    table: pl.DataFrame,
+    entities: pl.Series,
+    measures: Sequence[Measure],
+    *,
+    classifier: type[MarlinScorer] = MarlinScorer,
+    look_alikes: bool = False,
+    folds: int = 10,
+    seed: int = 0,
+) -> Trial:
+    """Find duplicates by all columns, cleaned and classified as `dedupe` would.
+
+    The paper's only examples of different records are random pairs. With `look_alikes`, the
+    training folds' candidate pairs that are not duplicates serve as well.
+    """
+    _check(table.height, entities)
+    fields = [f for f in infer_fields(table, table.columns) if f.kind is not Kind.IGNORE]
+
+    def as_records(rows: Array, pairs: Pairs) -> tuple[Records, Pairs]:
+        records = intern([table[rows]], fields, keep_apart=[rows])
+        return records, Pairs(*_sides(records.of_row, pairs))
+
+    def score(fold: Fold) -> Array:
+        train, duplicates = as_records(fold.train, fold.duplicates)
+        pairs = duplicates = duplicates.distinct()
+        if look_alikes:
+            candidates = find_candidates(train, choose_keys(train), link=False)
+            pairs = Pairs.join([duplicates, candidates]).distinct()
+        labelled = Labelled(pairs, duplicates.holds(pairs))
+        scorer = classifier.fit(train, labelled, measures, link=False)
+        return scorer.log_odds(*as_records(fold.test, fold.pairs))
+
+    return cross_validate(entities.to_numpy(), score, folds=folds, seed=seed)
+
+
+def _sides(items: Array, pairs: Pairs) -> tuple[Array, Array]:
+    return items[pairs.left], items[pairs.right]
+
+
+def _check(rows: int, entities: pl.Series) -> None:
+    if rows != len(entities) or entities.has_nulls():
+        raise InputError(
+            f"There are {rows:,} rows and {entities.count():,} entities. Give one for each row."
+        )
