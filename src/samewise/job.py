@@ -11,6 +11,7 @@ from samewise.candidates import Key, Pairs, Search, source_named
 from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules, rule_codes
 from samewise.config import Config
+from samewise.fields.cleaning import fold
 from samewise.fields.description import complete_fields
 from samewise.fields.field import Field, Kind
 from samewise.fields.records import Records
@@ -180,7 +181,7 @@ def link_job(
 
 
 def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | None) -> Array:
-    """Number each row's known entity, with -1 where there is none."""
+    """Number each row's known entity, with -1 for a blank or a word such as N/A."""
     name = config.entity
     if name is None:
         return np.full(sum(table.height for table in tables), -1, np.int32)
@@ -192,7 +193,8 @@ def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | Non
                 f"The column {name!r} holds the known entities, so it cannot also be compared. "
                 "Take it out of the config's fields, or learn a model without it."
             )
-    return rule_codes(*(table[name] for table in tables), any_case=False)
+    cells = pl.concat([as_text(table[name]) for table in tables])
+    return np.where(fold(cells).is_null().to_numpy(), -1, rule_codes(cells, any_case=False))
 
 
 def _mirrored(fields: Sequence[Field], right_columns: set[str]) -> tuple[Field, ...]:

@@ -136,6 +136,8 @@ def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
 
 def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
     """Also the scorer, ready for this table, and the log odds of its candidates."""
+    if job.model or not job.answers:  # Nothing more will be held out, so fail before the work.
+        _asked_threshold(job.config, job.model.held_out if job.model else None)
     prepared = prepare(job)
     records, pairs = prepared.records, prepared.candidates
     if job.model:

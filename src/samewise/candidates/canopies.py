@@ -3,7 +3,7 @@
 import numpy as np
 
 from samewise.candidates.groups import MOST_PAIRS, check_size, pairs_within
-from samewise.candidates.pairs import Pairs
+from samewise.candidates.pairs import Pairs, sorted_once
 from samewise.fields.records import Records
 from samewise.fields.strings import offsets_of
 from samewise.runtime.kernels import Array, kernel
@@ -34,7 +34,7 @@ def _distinct_words(records: Records) -> tuple[Array, Array]:
     values, words = records.codes[owner, field], records.words
     sizes = np.diff(words.starts)[values]
     at = np.arange(sizes.sum()) + np.repeat(words.starts[values] - offsets_of(sizes)[:-1], sizes)
-    held = Pairs.from_keys(np.unique(np.repeat(owner, sizes) << 32 | words.ids[at]))
+    held = Pairs.from_keys(sorted_once(np.repeat(owner, sizes) << 32 | words.ids[at]))
     held = held[np.bincount(held.right)[held.right] <= _MOST_HOLDERS]
     return held.left, held.right
 

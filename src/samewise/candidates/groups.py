@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samewise.candidates.pairs import Pairs
+from samewise.candidates.pairs import Pairs, sorted_once
 from samewise.fields.strings import offsets_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
@@ -26,7 +26,7 @@ def pairs_within(groups: Array, members: Array, side: Array | None, what: str) -
     >>> pairs_within(np.array([7, 7, 8, 7]), np.arange(4), None, "Keys").right.tolist()
     [1, 3, 3]
     """
-    keys = np.unique(groups.astype(np.int64) << 32 | members)
+    keys = sorted_once(groups.astype(np.int64) << 32 | members)
     group, member = keys >> 32, (keys & 0xFFFFFFFF).astype(np.int32)
     stop = np.searchsorted(group, group, side="right")
     start = np.arange(1, len(keys) + 1)

@@ -46,6 +46,10 @@ class Pairs:
 
     def distinct(self) -> "Pairs":
         """Each pair once, sorted, with the lower record on the left."""
-        keys = self.keys()
-        keys.sort()
-        return Pairs.from_keys(keys[np.diff(keys, prepend=-1) != 0])
+        return Pairs.from_keys(sorted_once(self.keys()))
+
+
+def sorted_once(keys: Array) -> Array:
+    """As `np.unique` for keys from 0 up, and far quicker. Sorts `keys` in place."""
+    keys.sort()
+    return np.asarray(keys[np.diff(keys, prepend=-1) != 0])

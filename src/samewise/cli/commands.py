@@ -3,13 +3,38 @@
 import os
 import sys
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 import samewise
+from samewise.cli.options import (
+    Candidates,
+    ConfigFile,
+    Entity,
+    Id,
+    Labels,
+    MethodName,
+    MinPrecision,
+    ModelFile,
+    MustAgree,
+    Output,
+    ReviewFile,
+    ReviewHigh,
+    ReviewLow,
+    RightId,
+    RightTable,
+    SaveConfig,
+    SaveModel,
+    Side,
+    Table,
+    Threads,
+    Threshold,
+    column_option,
+    file_option,
+    table_argument,
+)
 from samewise.cli.progress import showing_progress
 
 app = Typer(
@@ -21,55 +46,28 @@ app = Typer(
 )
 
 
-class Side(StrEnum):
-    both = "both"
-    left = "left"
-    right = "right"
-    neither = "neither"
-
-
-def _file(help: str, *flags: str) -> Any:
-    return Option(*flags, metavar="FILE", help=help, readable=False)
-
-
-def _column(help: str) -> Any:
-    return Option(metavar="COLUMN", help=help)
-
-
-def _table(help: str) -> Any:
-    return Argument(help=help, readable=False)
-
-
-Output = Annotated[
-    Path | None,
-    _file("Where to write; the ending gives the format. Default: CSV on stdout.", "--output", "-o"),
-]
-Id = Annotated[str | None, _column("The unique id. Default: a column `id`, else the row number.")]
-RightId = Annotated[str | None, _column("The right table's id, if not as in --id.")]
-Threshold = Annotated[
-    float | None, Option(help="The probability from which a pair matches. Default: chosen.")
-]
-MustAgree = Annotated[list[str] | None, _column("Never match rows that differ here. Repeatable.")]
-ConfigFile = Annotated[Path | None, _file("Settings in TOML, as --save-config writes them.")]
-ModelFile = Annotated[Path | None, _file("Use a saved model rather than learn one.")]
-SaveConfig = Annotated[Path | None, _file("Write the settings and guesses, to correct and reuse.")]
-SaveModel = Annotated[Path | None, _file("Write the learned model.")]
-Threads = Annotated[int | None, Option(min=1, help="Default: one for each core.")]
-
-
 @app.command()
 def dedupe(
-    files: Annotated[list[Path], _table("CSV, TSV, Parquet, JSON Lines or xlsx.")],
+    files: Annotated[list[Path], table_argument("CSV, TSV, Parquet, JSON Lines or xlsx.")],
     output: Output = None,
     id: Id = None,
+    labels: Labels = None,
+    entity: Entity = None,
     threshold: Threshold = None,
+    min_precision: MinPrecision = None,
+    review: ReviewFile = None,
+    review_low: ReviewLow = None,
+    review_high: ReviewHigh = None,
     must_agree: MustAgree = None,
     must_differ: Annotated[
-        list[str] | None, _column("Never merge rows that agree here, as on a source. Repeatable.")
+        list[str] | None,
+        column_option("Never merge rows that agree here, as on a source. Repeatable."),
     ] = None,
     across_sources: Annotated[
         bool, Option("--across-sources", help="Never merge two rows of the same file.")
     ] = False,
+    method: MethodName = None,
+    candidates: Candidates = None,
     config: ConfigFile = None,
     model: ModelFile = None,
     save_config: SaveConfig = None,
@@ -82,10 +80,18 @@ def dedupe(
             files,
             output=output,
             id=id,
+            labels=labels,
+            entity=entity,
             threshold=threshold,
+            min_precision=min_precision,
+            review=review,
+            review_low=review_low,
+            review_high=review_high,
             must_agree=must_agree or (),
             must_differ=must_differ or (),
             across_sources=across_sources,
+            method=method.value if method else None,
+            candidates=candidates or (),
             config=config,
             model=model,
             save_config=save_config,
@@ -99,12 +105,18 @@ def dedupe(
 
 @app.command()
 def link(
-    left: Annotated[Path, _table("The first table.")],
-    right: Annotated[Path, _table("The second table.")],
+    left: Annotated[Path, table_argument("The first table.")],
+    right: Annotated[Path, table_argument("The second table.")],
     output: Output = None,
     id: Id = None,
     right_id: RightId = None,
+    labels: Labels = None,
+    entity: Entity = None,
     threshold: Threshold = None,
+    min_precision: MinPrecision = None,
+    review: ReviewFile = None,
+    review_low: ReviewLow = None,
+    review_high: ReviewHigh = None,
     must_agree: MustAgree = None,
     duplicate_free: Annotated[
         Side | None,
@@ -112,6 +124,8 @@ def link(
             help="The tables with no duplicates; both is one to one. Default: the data decides."
         ),
     ] = None,
+    method: MethodName = None,
+    candidates: Candidates = None,
     config: ConfigFile = None,
     model: ModelFile = None,
     save_config: SaveConfig = None,
@@ -126,9 +140,17 @@ def link(
             output=output,
             id=id,
             right_id=right_id,
+            labels=labels,
+            entity=entity,
             threshold=threshold,
+            min_precision=min_precision,
+            review=review,
+            review_low=review_low,
+            review_high=review_high,
             must_agree=must_agree or (),
             duplicate_free=duplicate_free.value if duplicate_free else None,
+            method=method.value if method else None,
+            candidates=candidates or (),
             config=config,
             model=model,
             save_config=save_config,
@@ -141,16 +163,106 @@ def link(
 
 
 @app.command()
-def evaluate(
-    result: Annotated[Path, _table("The output of dedupe or link.")],
-    truth: Annotated[Path, _file("The right answer, with the columns id and entity.")],
+def train(
+    file: Table,
+    output: Annotated[Path, file_option("Where to write the model.", "--output", "-o")],
+    right: RightTable = None,
+    labels: Labels = None,
+    entity: Entity = None,
     id: Id = None,
     right_id: RightId = None,
-    left: Annotated[Path | None, _file("A link's left table, to count cross pairs only.")] = None,
-    right: Annotated[Path | None, _file("A link's right table.")] = None,
+    threshold: Threshold = None,
+    min_precision: MinPrecision = None,
+    method: MethodName = None,
+    candidates: Candidates = None,
+    config: ConfigFile = None,
+    save_config: SaveConfig = None,
+    threads: Threads = None,
 ) -> None:
-    """Print the precision, recall and F1 of a result."""
-    print(samewise.evaluate(result, truth, id=id, right_id=right_id, left=left, right=right))
+    """Learn a model from labels."""
+    _run(
+        lambda: samewise.train(
+            file,
+            right,
+            labels=labels,
+            entity=entity,
+            output=output,
+            id=id,
+            right_id=right_id,
+            threshold=threshold,
+            min_precision=min_precision,
+            method=method.value if method else None,
+            candidates=candidates or (),
+            config=config,
+            save_config=save_config,
+            threads=threads,
+        ),
+        output,
+        threads,
+    )
+
+
+@app.command()
+def score(
+    file: Table,
+    pairs: Annotated[Path, file_option("The pairs to score: left_id, right_id.")],
+    model: Annotated[Path, file_option("A saved model.")],
+    right: RightTable = None,
+    output: Output = None,
+    id: Id = None,
+    right_id: RightId = None,
+    threshold: Threshold = None,
+    min_precision: MinPrecision = None,
+    candidates: Candidates = None,
+    config: ConfigFile = None,
+    threads: Threads = None,
+) -> None:
+    """Write the probability that each of some pairs is a match."""
+    _run(
+        lambda: samewise.score(
+            file,
+            right,
+            pairs=pairs,
+            model=model,
+            output=output,
+            id=id,
+            right_id=right_id,
+            threshold=threshold,
+            min_precision=min_precision,
+            candidates=candidates or (),
+            config=config,
+            threads=threads,
+        ),
+        output,
+        threads,
+    )
+
+
+@app.command()
+def evaluate(
+    result: Annotated[Path, table_argument("The output of dedupe or link.")],
+    truth: Annotated[Path, file_option("The right answer, with the columns id and entity.")],
+    id: Id = None,
+    right_id: RightId = None,
+    left: Annotated[
+        Path | None, file_option("A link's left table, to count cross pairs only.")
+    ] = None,
+    right: Annotated[Path | None, file_option("A link's right table.")] = None,
+    candidates: Candidates = None,
+    config: ConfigFile = None,
+) -> None:
+    """Print the precision, recall and F1 of a result, and the recall and cost of candidates."""
+    accuracy = samewise.evaluate(
+        result,
+        truth,
+        id=id,
+        right_id=right_id,
+        left=left,
+        right=right,
+        candidates=candidates or (),
+        config=config,
+    )
+    print(accuracy)
 
 
 @app.command()
@@ -159,7 +271,7 @@ def generate(
         str, Argument(help="mailing, households, businesses, text, giant or misplaced.")
     ] = "mailing",
     output: Output = None,
-    truth: Annotated[Path | None, _file("Also write each row's entity.")] = None,
+    truth: Annotated[Path | None, file_option("Also write each row's entity.")] = None,
     rows: int = 1000,
     duplicates: Annotated[float | None, Option(help="The share of rows that are copies.")] = None,
     noise: Annotated[float, Option(help="How dirty the copies are; 0 is exact.")] = 1.0,

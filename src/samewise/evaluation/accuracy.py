@@ -18,6 +18,20 @@ _NOTES: dict[Scope, str] = {
 
 
 @dataclass(frozen=True, kw_only=True)
+class SourceScore:
+    name: str
+    recall: float  # The share of the true pairs of rows that are among its candidates.
+    pairs: int  # To be scored, counting identical rows as one.
+    seconds: float
+
+    def __str__(self) -> str:
+        return (
+            f"Candidates  recall {self.recall:.4f}  {self.pairs:>11,} pairs  "
+            f"{self.seconds:6.2f} s  {self.name}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Accuracy:
     """How well the pairs found agree with the true ones. Every score runs from 0 to 1.
 
@@ -33,6 +47,7 @@ class Accuracy:
     bcubed_precision: float
     bcubed_recall: float
     scope: Scope
+    sources: tuple[SourceScore, ...] = ()
 
     @property
     def precision(self) -> float:
@@ -58,7 +73,7 @@ class Accuracy:
             f"F1 {self.bcubed_f1:.4f}\n"
             f"{self.records:,} records; pairs: {self.found_pairs:,} found, "
             f"{self.true_pairs:,} true, {self.correct_pairs:,} in both.{_NOTES[self.scope]}"
-        )
+        ) + "".join(f"\n{source}" for source in self.sources)
 
 
 def accuracy_of(partners: pl.DataFrame, scope: Scope) -> Accuracy:

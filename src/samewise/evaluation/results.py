@@ -1,5 +1,7 @@
 """Count each record's found and true partners in the output of dedupe or link."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from samewise.evaluation.accuracy import Accuracy, accuracy_of
@@ -50,16 +52,29 @@ def evaluate_result(
     return _score_links(ends, records)
 
 
-def _score_clusters(
-    result: pl.DataFrame, cluster: str, truth: pl.DataFrame, id: str | None
-) -> Accuracy:
+def entities_of_sides(ids: Sequence[pl.Series], truth: pl.DataFrame) -> pl.Series:
+    """The true entity of each of a link's left and then right `ids`."""
+    truth = plain_headers(truth)
+    records = read_truth(truth, sided="side" in truth.columns)
+    return _keep_sides(records, *ids)["entity"]
+
+
+def entities_of_rows(result: pl.DataFrame, truth: pl.DataFrame, id: str | None) -> pl.Series:
+    """The true entity of each row of dedupe's output."""
+    truth = plain_headers(truth)
     source, key = added_column(result, "source"), id or "id"
     qualifiable = key in result.columns and {"id", "source"} <= set(truth.columns)
     if source and qualifiable and truth["id"].is_duplicated().any():
         result, truth = _qualified(result, source, key), _qualified(truth, "source", "id")
     name, ids = row_ids(result, id)
     what = "result's row numbers (it has no unique id column)" if name is None else "result's ids"
-    rows = look_up(ids, read_truth(truth, sided=False), what)
+    return look_up(ids, read_truth(truth, sided=False), what)["entity"]
+
+
+def _score_clusters(
+    result: pl.DataFrame, cluster: str, truth: pl.DataFrame, id: str | None
+) -> Accuracy:
+    rows = entities_of_rows(result, truth, id).to_frame()
     clustered = pl.col("cluster").is_not_null()
     partners = rows.with_columns(cluster=as_text(result[cluster]).replace("", None)).select(
         found=(pl.len().over("cluster") - 1) * clustered,

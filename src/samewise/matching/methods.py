@@ -1,13 +1,17 @@
-"""The methods: which learner each uses, and what becomes of its scores."""
+"""The learner of each method."""
+
+import numpy as np
 
 from samewise.candidates import Pairs
 from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.learning import learn
+from samewise.matching.marlin import learn_marlin, learn_sum
+from samewise.matching.model import Method
 
 
 def learn_by(
-    method: str,
+    method: Method,
     records: Records,
     candidates: Pairs,
     labelled: Labelled | None,
@@ -15,4 +19,7 @@ def learn_by(
     link: bool,
     people: bool,
 ) -> Learned:
-    return learn(records, candidates, labelled, link=link, people=people)
+    if method == "default":
+        return learn(records, candidates, labelled, link=link, people=people)
+    labelled = labelled or Labelled(Pairs.join([]), np.empty(0, bool))
+    return {"marlin": learn_marlin, "sum": learn_sum}[method](records, labelled, link=link)

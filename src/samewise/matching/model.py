@@ -11,6 +11,7 @@ from samewise.fields.field import Field, Kind
 from samewise.fields.frequencies import Frequencies
 from samewise.matching.held_out import HeldOut
 from samewise.matching.linear import LinearScorer
+from samewise.matching.marlin import MarlinScorer, SumScorer
 from samewise.matching.scorer import Scorer
 from samewise.matching.trees import TreeScorer
 from samewise.runtime.errors import InputError
@@ -21,12 +22,8 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 FORMAT = "samewise model"
 VERSION = 1
-_SCORERS = {
-    scorer.name: scorer
-    for scorer in (
-        LinearScorer,
-        TreeScorer,
-    )
+_SCORERS: dict[str, type[Scorer]] = {
+    scorer.name: scorer for scorer in (LinearScorer, TreeScorer, MarlinScorer, SumScorer)
 }
 
 

@@ -1,0 +1,132 @@
+"""Active learning: ask a person about the pairs that teach the most."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise import pipeline
+from samewise.api.options import File, Sources, listed, read_job, settings
+from samewise.api.pair_tables import _beside, _values
+from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
+from samewise.config import Config
+from samewise.labels.conflicts import check_clusters, check_links, check_pairs
+from samewise.labels.files import read_answers
+from samewise.labels.lessons import labelled_records
+from samewise.matching.labelled import Labelled
+from samewise.matching.questions import Questioner, Questions
+from samewise.runtime.errors import InputError
+from samewise.runtime.threads import thread_limit
+from samewise.tables import Source, to_kind_of
+
+
+class ActiveLearner:
+    """Chooses pairs to label in one table, or between `table` and `right`, and refits as it goes.
+
+    Making one costs about as much as `dedupe`; each question after that takes milliseconds. Pass
+    its `labels` to `dedupe`, `link` or `train`, or to a new learner to carry on.
+
+    >>> import samewise
+    >>> table, truth = samewise.generate(rows=300)
+    >>> entity = dict(truth.rows())
+    >>> learner = samewise.ActiveLearner(table)
+    >>> for left, right in learner.next_pairs(5).select("left_id", "right_id").rows():
+    ...     learner.answer(left, right, entity[left] == entity[right])
+    >>> len(learner.labels)
+    5
+    """
+
+    def __init__(
+        self,
+        table: Sources,
+        right: Source | None = None,
+        *,
+        id: str | None = None,
+        right_id: str | None = None,
+        labels: Sources | None = None,
+        config: Config | File | None = None,
+        threads: int | None = None,
+    ) -> None:
+        sources, self._threads = listed(table), threads
+        with thread_limit(threads):
+            config = settings(config, id=id, right_id=right_id)
+            self._job = job = read_job(sources, right, config, None, labels)
+            self._check(job.answers)
+            self._prepared = ready = pipeline.prepare(job)
+            self._questioner = Questioner(
+                ready.records, ready.candidates, link=job.link, people=ready.people
+            )
+        self._like, self._history = sources[0], [job.answers]
+
+    def next_pairs(self, count: int = 1) -> Any:
+        """The most useful pairs, best first; fewer than `count` once few are left to ask.
+
+        The columns are those of a labels file with `match` blank, the `probability` so far, and
+        both rows' values.
+        """
+        if count < 1:
+            raise InputError(f"Ask for at least 1 pair, not {count}.")
+        questions = self._ask(count)
+        rows = self._job.rows_of(self._prepared.records, questions.pairs)
+        ours = self._job.labels_frame(rows).with_columns(probability=questions.probability.round(4))
+        return to_kind_of(_beside(ours, _values(self._job, rows)), self._like)
+
+    def answer(self, left_id: object, right_id: object, match: bool | str) -> None:
+        """Record True or "yes", False or "no", or "unsure", in place of any earlier answer.
+
+        An answer that contradicts the others raises `InputError` and is not recorded.
+        """
+        line = {"left_id": [left_id], "right_id": [right_id], "match": [str(match)]}
+        old = self._history[-1]
+        new = read_answers([pl.DataFrame(line)], self._job.names, old.entity)
+        pair = Pairs.join([new.yes, new.no, new.unsure])
+
+        def merged(earlier: Pairs, latest: Pairs) -> Pairs:
+            return Pairs.join([earlier[~pair.holds(earlier)], latest]).distinct()
+
+        yes, no = merged(old.yes, new.yes), merged(old.no, new.no)
+        answers = replace(old, yes=yes, no=no, unsure=merged(old.unsure, new.unsure))
+        self._check(answers)
+        self._history.append(answers)
+
+    def undo(self) -> None:
+        """Take back the last answer given to this learner."""
+        if len(self._history) == 1:
+            raise InputError("There is no answer to undo.")
+        self._history.pop()
+
+    @property
+    def labels(self) -> Any:
+        """Every answer so far, as a table that `labels=` and `--labels` read."""
+        answers = self._history[-1]
+        parts = {"yes": answers.yes, "no": answers.no, "unsure": answers.unsure}
+        match = [word for word, pairs in parts.items() for _ in range(len(pairs))]
+        return to_kind_of(self._job.labels_frame(Pairs.join(parts.values()), match), self._like)
+
+    @property
+    def in_doubt(self) -> int:
+        """How many unanswered pairs have a probability between 0.2 and 0.8.
+
+        In a large table this counts only the sample that questions are drawn from.
+        """
+        return self._ask(0).in_doubt
+
+    def _ask(self, count: int) -> Questions:
+        answers, ready = self._history[-1], self._prepared
+        labelled = labelled_records(answers, ready.records, ready.candidates, link=self._job.link)
+        asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(ready.records.of_row)
+        with thread_limit(self._threads):
+            return self._questioner.next(
+                count, labelled or Labelled(asked[:0], np.empty(0, bool)), asked
+            )
+
+    def _check(self, answers: Answers) -> None:
+        job = self._job
+        check_pairs(answers, job.names)
+        if job.link:
+            free = job.config.free_of_duplicates or (False, False)
+            check_links(answers.links(job.side_of_row()), job.rules, free, job.names)
+        elif answers:
+            check_clusters(answers, job.rules, job.names)
