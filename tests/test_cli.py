@@ -91,3 +91,18 @@ def test_the_demo_runs_once_in_a_folder(run):
     assert out.count("Pairwise") == 2
     assert pl.read_csv("here/linked.csv").height > 0
     assert run("demo here")[0] == 2
+
+
+def test_train_and_score_and_labels(run):
+    Path("labels.csv").write_text("left_id,right_id,match\n007,8,yes\n7,8,no\n")
+    code, out, err = run("train shops.csv --labels labels.csv --labels labels.csv -o model.json")
+    assert (code, out) == (0, "")
+    assert "1 yes, 1 no" in err
+    code, out, _ = run("score shops.csv --pairs labels.csv --model model.json")
+    assert [line.split(",")[::3] for line in out.splitlines()[1:]] == [["007", "1"], ["7", "0"]]
+    code, _, err = run("dedupe shops.csv --labels labels.csv --review r.csv --candidates sorted")
+    assert code == 0
+    assert Path("r.csv").read_text().startswith("left_id,right_id,match,probability,left_shop,")
+    code, _, err = run("dedupe shops.csv --labels labels.csv -o labels.csv")
+    assert code == 2
+    assert "one of the inputs" in err

@@ -136,8 +136,8 @@ def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
 
 def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
     """Also the scorer, ready for this table, and the log odds of its candidates."""
-    if job.model or not job.answers:  # Nothing more will be held out, so fail before the work.
-        _asked_threshold(job.config, job.model.held_out if job.model else None)
+    if job.model or not job.answers or job.method != "default":  # Nothing will be held out.
+        _asked_threshold(job, job.model.held_out if job.model else None)
     prepared = prepare(job)
     records, pairs = prepared.records, prepared.candidates
     if job.model:
@@ -171,7 +171,7 @@ def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array)
     held_out = job.model.held_out if job.model else None
     if learned.held_out is not None and prepared.labelled:
         held_out = HeldOut.of(learned.held_out, prepared.labelled.match)
-    threshold = _asked_threshold(job.config, held_out) or learned.threshold
+    threshold = _asked_threshold(job, held_out) or learned.threshold
     threshold = float(threshold or choose_threshold(probability))
     keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in prepared.keys)
     return Outcome(
@@ -192,9 +192,15 @@ def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array)
     )
 
 
-def _asked_threshold(config: Config, held_out: HeldOut | None) -> float | None:
+def _asked_threshold(job: Job, held_out: HeldOut | None) -> float | None:
+    config = job.config
     if config.min_precision is None:
         return config.threshold
+    if job.method != "default":
+        raise InputError(
+            f"The method {job.method} holds no labels out, so it cannot estimate precision. "
+            "Set a threshold instead, or use the default method."
+        )
     if held_out is None:
         raise InputError(
             "There are too few labels to estimate precision. It takes enough to hold some out, "

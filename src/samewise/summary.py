@@ -136,11 +136,16 @@ def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
             f"The data does not settle {_count(doubtful, 'pair')}, which could go either way. "
             f"Sort by {column} and check the lowest."
         )
+    if job.method != "default":
+        doubts.append(
+            f"The probabilities of {job.method} only rank the pairs. "
+            "If different things were matched, raise the threshold."
+        )
     if matches and len(job.fields) == 1:
         doubts.append("With one column, different things that share a name cannot be told apart.")
     elif matches and all(field.kind is not Kind.NAME for field in job.fields):
         doubts.append("No column looks like a name, so things that share details may be merged.")
-    if 0 < matches < _FEW_MATCHES and job.model is None:
+    if 0 < matches < _FEW_MATCHES and job.model is None and not job.answers:
         doubts.append("There were too few matches to learn much from, so general rules decided.")
     return tuple(doubts)
 
