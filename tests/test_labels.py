@@ -120,7 +120,7 @@ def test_labels_that_cannot_be_obeyed_are_named(lines, options, message):
 
 def test_with_no_match_column_every_pair_is_a_yes_unless_another_holds_answers():
     assert frozenset("de") in groups(samewise.dedupe(SHOPS, labels=said("d,e,").drop("match")))
-    with pytest.raises(InputError, match="'label' seems to hold answers"):
+    with pytest.raises(InputError, match="'label' may hold the answers"):
         samewise.dedupe(SHOPS, labels=said("d,e,0").rename({"match": "label"}))
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from samewise.api import Result, dedupe, evaluate, link, score, train
+    from samewise.api.active import ActiveLearner
     from samewise.config import Config
     from samewise.fields.field import Field, Kind
     from samewise.matching.model import Model
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from samewise.synthetic import generate
 
 __all__ = [
+    "ActiveLearner",
     "Config",
     "Field",
     "InputError",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "ActiveLearner": "api.active",
     "Config": "config",
     "Field": "fields.field",
     "InputError": "runtime.errors",

@@ -119,14 +119,14 @@ def _meanings(frame: pl.DataFrame) -> pl.Series:
 
 def _refuse_misnamed_answers(frame: pl.DataFrame) -> None:
     """With no match column every pair is a yes, which must not befall pairs marked otherwise."""
-    for column in frame:
-        if not column.name.removeprefix("samewise_").startswith((*_SIDES, "probability")):
-            words = _words(column).drop_nulls()
-            if "match" in column.name or (column.name and words.is_in(_WORDS["no"]).any()):
-                raise InputError(
-                    f"There is no column 'match', but {column.name!r} seems to hold answers. "
-                    "Rename it to match, or remove it if every pair is a match."
-                )
+    if not {"left_id", "right_id"} <= set(frame.columns):
+        return  # That is the error to report.
+    for name in frame.columns:
+        if name and not name.removeprefix("samewise_").startswith((*_SIDES, "probability")):
+            raise InputError(
+                f"There is no column 'match', and {name!r} may hold the answers. "
+                "Rename it to match, or remove it if every pair is a match."
+            )
 
 
 @contextmanager
