@@ -8,7 +8,7 @@ import polars as pl
 
 from samewise import pipeline
 from samewise.api.options import File, Sources, listed, read_job, settings
-from samewise.api.pair_tables import _beside, _values
+from samewise.api.pair_tables import question_table
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.config import Config
@@ -70,8 +70,7 @@ class ActiveLearner:
             raise InputError(f"Ask for at least 1 pair, not {count}.")
         questions = self._ask(count)
         rows = self._job.rows_of(self._prepared.records, questions.pairs)
-        ours = self._job.labels_frame(rows).with_columns(probability=questions.probability.round(4))
-        return to_kind_of(_beside(ours, _values(self._job, rows)), self._like)
+        return to_kind_of(question_table(self._job, rows, questions.probability), self._like)
 
     def answer(self, left_id: object, right_id: object, match: bool | str) -> None:
         """Record True or "yes", False or "no", or "unsure", in place of any earlier answer.

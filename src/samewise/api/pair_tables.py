@@ -13,6 +13,7 @@ from samewise.job import Job
 from samewise.labels.files import holds_answers
 from samewise.pipeline import Outcome
 from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
 from samewise.summary import DOUBTFUL
 from samewise.tables import free_name
 
@@ -62,13 +63,18 @@ class Review:
             groups = answers.groups()
             settled |= groups[rows.left] == groups[rows.right]
             settled |= answers.no.through(groups).distinct().holds(rows.through(groups))
-        ours = job.labels_frame(rows[~settled])
-        ours.insert_column(3, pl.Series("probability", probability[band][~settled].round(4)))
-        values = _values(job, rows[~settled])
-        # Each column stands beside its namesake, so that the eye need not travel.
-        place = {name.partition("_")[2]: None for name in values}
-        order = [f"{side}_{name}" for name in place for side in ("left", "right")]
-        return _beside(ours, {name: values[name] for name in order if name in values})
+        return question_table(job, rows[~settled], probability[band][~settled])
+
+
+def question_table(job: Job, rows: Pairs, probability: Array) -> pl.DataFrame:
+    """Pairs for a person to judge: a labels table with `match` blank, and the rows' values."""
+    ours = job.labels_frame(rows)
+    ours.insert_column(3, pl.Series("probability", probability.round(4)))
+    values = _values(job, rows)
+    # Each column stands beside its namesake, so that the eye need not travel.
+    place = {name.partition("_")[2]: None for name in values}
+    order = [f"{side}_{name}" for name in place for side in ("left", "right")]
+    return _beside(ours, {name: values[name] for name in order if name in values})
 
 
 def link_table(job: Job, links: RowLinks) -> pl.DataFrame:

@@ -59,7 +59,10 @@ def _find_rivalry(owners: Array, log_odds: Array, variants: bool) -> Rivalry:
     share = min(1.0, 3 * np.sum(seconds >= typical) / np.sum(ranked[first] >= typical))
     if share < (0.1 if variants else 0.002):
         return _SINGLE
-    return Rivalry(share, share * (np.exp(-typical * (1 - share) ** 2) if variants else 1))
+    # The log odds were learned with rivals counted, so the full share would count them twice.
+    return Rivalry(
+        share, min(1, share * (np.exp(-typical * (1 - share) ** 2) if variants else 1.5))
+    )
 
 
 def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable[int]) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.closure import components
 from samewise.clusters.rivals import compete, find_rivalries
 from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled
@@ -14,9 +15,6 @@ from samewise.matching.supervised import STEERING_RIDGE, steer
 from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.kernels import Array
 
-import os
-
-T = lambda k, v: eval(os.environ.get(k, repr(v)))
 _POOL = 20_000  # The least certain pairs, which every answer rescores.
 _SHORTLIST = 600
 
@@ -73,16 +71,16 @@ class Questioner:
         ends = np.stack([pool.left[shortlist], pool.right[shortlist]])
         surplus = 2 * int(labelled.match.sum()) - len(labelled)  # Of yeses over noes.
         chosen: list[int] = []
-        fresh = np.ones(len(shortlist))
+        both = np.concatenate([pool.left, pool.right])
+        partners = 1 + np.bincount(both, np.tile(probability, 2), len(self._records))
+        reach = partners[ends].prod(axis=0) ** 0.5  # A pair of big clusters settles more.
         for _ in range(min(count, len(shortlist))):
             variance = np.einsum("fp,fp->p", features, spread)
             wanted = np.where(likely == (surplus <= 0), 1, 0.3)
-            best = int(
-                np.argmax(np.where(free, doubt * variance ** T("VP", 0.5) * wanted * fresh, -1))
-            )
+            best = int(np.argmax(np.where(free, doubt * variance**0.25 * wanted * reach, -1)))
             chosen.append(best)
             free[best] = False
-            fresh[np.isin(ends, ends[:, best]).any(axis=0)] *= 0.01
+            reach[np.isin(ends, ends[:, best]).any(axis=0)] *= 0.01
             surplus += 1 if likely[best] else -1
             gain = doubt[best] / (1 + doubt[best] * variance[best])
             spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
@@ -99,12 +97,6 @@ class Questioner:
 
 def _implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:
     """Whether each pair lies within one chain of yeses, or between two that a no parts."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    yes, no = labelled.pairs[labelled.match], labelled.pairs[~labelled.match]
-    graph = coo_array((np.ones(len(yes)), (yes.left, yes.right)), (count, count))
-    group = connected_components(graph, directed=False)[1]
-    between = Pairs(group[pairs.left], group[pairs.right])
-    parted = Pairs(group[no.left], group[no.right]).distinct()
+    no, group = labelled.pairs[~labelled.match], components(count, labelled.pairs[labelled.match])
+    between, parted = pairs.through(group), no.through(group).distinct()
     return np.asarray((between.left == between.right) | parted.holds(between))

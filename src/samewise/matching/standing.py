@@ -36,4 +36,6 @@ class Standings:
     def rivals(self, pairs: Pairs) -> Array:
         """Give (2, pairs): the best rival's score for the left record, and for the right."""
         own = np.stack([pairs.left, pairs.right])
-        return np.where(self.partner[own] == own[::-1], self.second[own], self.best[own])
+        return np.asarray(
+            np.where(self.partner[own] == own[::-1], self.second[own], self.best[own])
+        )

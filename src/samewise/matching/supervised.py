@@ -17,10 +17,8 @@ from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
 from samewise.similarity.word_weights import WordWeights, find_steps, weigh_steps
 
-import os
-
-T = lambda k, v: eval(os.environ.get(k, repr(v)))
-STEERING_RIDGE = T("SR", 1.0)
+STEERING_RIDGE = 0.4
+_CAUTION = 200  # Labels at which the ridge is doubled; the fewer there are, the stiffer it is.
 _FOLDS = 5
 _LEAST_HELD_OUT = 10  # Labels of the rarer answer that estimates need,
 _LEAST_FOR_TREES = 150  # and that trees need.
@@ -33,7 +31,7 @@ def steer(weights: Array, features: Array, match: Array) -> Array:
         features,
         match.astype(np.float64),
         weights=np.ones(len(match)),
-        ridge=np.full(len(weights), STEERING_RIDGE * (1 + T("SN", 30) / max(len(match), 1))),
+        ridge=np.full(len(weights), STEERING_RIDGE * (1 + _CAUTION / max(len(match), 1))),
         signs=np.zeros(len(weights)),
         centre=weights,
     )
