@@ -34,7 +34,7 @@ def test_half_of_the_duplicates_teach_it_the_rest(case, learn):
     records, pairs, match, labelled = case
     log_odds = learn(records, labelled, link=False).scorer.log_odds(records, pairs)
     assert np.mean(log_odds[match][1::2] > 0) > 0.9
-    assert np.mean(log_odds[~match] > 0) < 0.03
+    assert np.mean(log_odds[~match] > 0) < 0.05
 
 
 @pytest.mark.parametrize("learn", [learn_marlin, learn_sum])

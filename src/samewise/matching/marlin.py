@@ -19,6 +19,7 @@ from samewise.runtime.kernels import Array
 
 _MOST_DUPLICATES = 20_000
 _LOG_ODDS_AT_MARGIN = 3.0
+_PENALTY = 10.0  # High, since the few random pairs that look alike are the ones that teach.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,5 +127,5 @@ def _hyperplane(vectors: Array, match: Array) -> tuple[Array, float]:
     from sklearn.svm import LinearSVC
 
     centre = vectors.mean(axis=0)  # LinearSVC penalises the bias, which centring keeps small.
-    svm = LinearSVC(dual=False).fit(vectors - centre, match)
+    svm = LinearSVC(C=_PENALTY, dual=False).fit(vectors - centre, match)
     return svm.coef_[0], float(svm.intercept_[0] - svm.coef_[0] @ centre)

@@ -47,7 +47,7 @@ class _Learned(Measure):
     def _compare_unequal(self, pairs: TextPairs) -> Array:
         lengths = pairs.lengths()
         a_character = self._log_odds(pairs) / (lengths[pairs.left] + lengths[pairs.right])
-        return np.asarray((1 + np.tanh(a_character)) / 2)
+        return np.asarray((1 + np.tanh(a_character / 2)) / 2)
 
     def _log_odds(self, pairs: TextPairs) -> Array:
         return self._fitted().log_odds(*pairs.packed(), pairs.left, pairs.right).astype(np.float64)
