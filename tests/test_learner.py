@@ -1,5 +1,7 @@
 """One default, with no labels, on every shape of table."""
 
+from itertools import product
+
 import numpy as np
 import polars as pl
 import pytest
@@ -84,3 +86,25 @@ def test_regression_sees_through_known_error_rates(cases):
     features, chance, luck = cases
     found = fit(features, luck < 0.1 + 0.7 * chance, rates=(0.1, 0.8))
     assert found == pytest.approx([0.5, 2, -1], abs=0.3)
+
+
+def test_columns_that_say_nothing_about_identity_do_not_hide_duplicates():
+    table, truth = samewise.generate(rows=800, seed=7)
+    rng = np.random.default_rng(0)
+    noise = {f"score {n}": rng.integers(1, 5 + n * n, 800) for n in range(30)}
+    noise["last_order_date"] = np.datetime64("2020-01-01") + rng.integers(0, 1500, 800)
+    assert samewise.evaluate(samewise.dedupe(table.hstack(pl.DataFrame(noise))), truth).f1 >= 0.95
+
+
+def test_sizes_and_colours_of_a_product_stay_apart():
+    parts = (["Shirt", "Jacket", "Boots", "Hat"], ["S", "M", "L", "XL"], ["Red", "Blue", "Black"])
+    names = [" ".join(("Acme", *words)) for words in product(*parts)]
+    table = pl.DataFrame({"product": names, "price": [10 + n // 12 for n in range(48)]})
+    assert samewise.dedupe(table).table["cluster_id"].n_unique() == 48
+
+
+def test_one_customer_with_thousands_of_rows_is_one_cluster():
+    table = pl.DataFrame({"note": [f"call {n}" for n in range(3000)]}).with_columns(
+        name=pl.lit("Acme Tools"), address=pl.lit("1 High St"), phone=pl.lit("0113 496 0123")
+    )
+    assert samewise.dedupe(table).table["cluster_id"].n_unique() == 1

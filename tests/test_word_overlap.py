@@ -58,9 +58,10 @@ def start_credit(word, following, own):
     )
 
 
-def loose_credit(word, following, own):
+def loose_credit(word, value, following, own):
     other, number = following[0], any(map(str.isdigit, word))
-    credits = [start_credit(word, following, own)]
+    start = start_credit(word, following, own)
+    credits = [start if start == 1 or other not in value else 0]
     if not number and len(word) > 2 and OSA.distance(word, other) <= 1:
         credits.append(TYPO if max(len(word), len(other)) > 3 else STEM)
     for at in range(1, len(other)):
@@ -73,7 +74,7 @@ def loose_credit(word, following, own):
     return max(credits)
 
 
-def credit(word, field, record, search):
+def credit(word, value, field, record, search):
     anywhere = any(word in words for words in record)
     if word in record[field] or (anywhere and (len(word) > 2 or not record[field])):
         return 1
@@ -83,7 +84,7 @@ def credit(word, field, record, search):
         own = at == field and search[field] == LOOSELY
         if search[field] != EXACTLY and (own or len(word) > 3):
             following = [w for where, w in listed[place:] if where == field or not own]
-            best = max(best, loose_credit(word, following, own))
+            best = max(best, loose_credit(word, value, following, own))
     return best
 
 
@@ -98,7 +99,7 @@ def test_the_kernel_follows_the_rules(first, second, search):
     found, records, rarity = measure([first, second], search)
     for direction, (own, other) in enumerate([records, records[::-1]]):
         for field, value in enumerate(own):
-            scored = [(w, rarity[w], credit(w, field, other, search)) for w in value]
+            scored = [(w, rarity[w], credit(w, value, field, other, search)) for w in value]
             numbers = [entry for entry in scored if any(map(str.isdigit, entry[0]))]
             expected = [
                 sum(r for _, r, _ in scored),

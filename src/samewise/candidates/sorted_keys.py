@@ -37,7 +37,11 @@ def choose_keys(records: Records) -> list[Key]:
 def sorted_neighbours(
     records: Records, keys: list[Key], least_rarity: float, link: bool, reach: int = WINDOW
 ) -> Pairs:
-    """Pairs at most `reach` places apart whose equal values add up to `least_rarity`."""
+    """Pairs at most `reach` places apart whose equal values add up to `least_rarity`.
+
+    Three equal defining fields are enough too, since a very large entity makes its values common.
+    """
+    defining = np.array([field.defining for field in records.fields])
 
     def one_pass(key: Key) -> Pairs:
         first, second = (records.codes[:, field] for field in key)
@@ -49,7 +53,9 @@ def sorted_neighbours(
         left, right = np.empty((2, len(order) * reach), np.int32)
         codes = np.take(records.codes, order, axis=0)
         side = records.side[order]
-        found = _slide(codes, side, link, reach, records.rarity, least_rarity, left, right)
+        found = _slide(
+            codes, side, link, reach, records.rarity, least_rarity, defining, left, right
+        )
         return Pairs(order[left[:found]], order[right[:found]])
 
     return Pairs.join(parallel_map(one_pass, keys))
@@ -63,6 +69,7 @@ def _slide(
     reach: int,
     rarity: Array,
     least: float,
+    defining: Array,
     left: Array,
     right: Array,
 ) -> int:
@@ -71,11 +78,12 @@ def _slide(
         for b in range(a + 1, min(a + 1 + reach, len(codes))):
             if link and side[a] == side[b]:
                 continue
-            shared = 0.0
+            shared, defined = 0.0, 0
             for field in range(codes.shape[1]):
                 if codes[a, field] == codes[b, field] and codes[a, field] >= 0:
                     shared += rarity[codes[a, field]]
-            if shared >= least:
+                    defined += defining[field]
+            if shared >= least or defined >= 3:
                 left[found], right[found] = a, b
                 found += 1
     return found

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.closure import components
 from samewise.clusters.linkage import average_linkage
 from samewise.clusters.rules import Rules
 from samewise.fields.strings import offsets_of
 from samewise.runtime.kernels import Array
 
 _ROUNDS = 6
+_SOLID, _UNANIMOUS = 4, 0.95  # Clusters this large, with so high a mean between them, may chain.
 _PROBES = 24  # The most pairs compared between two clusters in a round.
 
 
@@ -46,10 +48,10 @@ def find_entities(
     that guess by a sample of the pairs between clusters that some likely match connects, so
     that an entity is found whole however far it outgrows the candidates of one record.
     """
-    labels = np.arange(count, dtype=np.int32) if start is None else start
+    labels = start = np.arange(count, dtype=np.int32) if start is None else start
     links, totals = scored.pairs.through(labels), scored.probability
     for round_number in range(_ROUNDS):
-        merged = average_linkage(labels, links, totals, threshold, rules)
+        merged = average_linkage(start, links, totals, threshold, rules)
         if round_number > 0 and np.array_equal(merged, labels):
             break
         labels, sizes = merged, np.bincount(merged, minlength=count)
@@ -59,6 +61,10 @@ def find_entities(
         probes, link_of = pairs_between(labels, sizes, links, _PROBES)
         means = np.bincount(link_of, scored.ask(probes), len(links)) / np.bincount(link_of)
         totals = means * sizes[links.left] * sizes[links.right]
+        solid = np.minimum(sizes[links.left], sizes[links.right]) >= _SOLID
+        joined = components(count, links[solid & (means >= max(threshold, _UNANIMOUS))])[labels]
+        start = np.where(rules.broken(joined)[joined], labels, joined) if rules else joined
+        links = links.through(start)
     return labels
 
 

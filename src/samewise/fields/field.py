@@ -24,6 +24,7 @@ class Kind(StrEnum):
 
 
 WORDY = frozenset({Kind.NAME, Kind.TEXT, Kind.LONG_TEXT, Kind.ADDRESS})
+_LASTING = r"birth|born|[dy]ob|geb|naiss|naci|nasc|生|year|jahr|publish|releas|found"
 _PERSONAL = r"(first|last|given|family|sur|fore|vor|nach|\b[fl])[ _-]?name|pr[eé]nom|apellido|姓"
 
 
@@ -47,6 +48,13 @@ class Field:
         """
         sides = (" + ".join(side) for side in (self.columns, self.right_columns) if side)
         return " = ".join(dict.fromkeys(sides))
+
+    @property
+    def defining(self) -> bool:
+        """Whether the field says which thing a row is. Most dates say only when it was handled."""
+        headers = " ".join((*self.columns, *self.right_columns)).lower()
+        lasting = self.kind is Kind.DATE and re.search(_LASTING, headers) is not None
+        return lasting or self.kind in (Kind.NAME, Kind.ADDRESS, Kind.PHONE, Kind.EMAIL)
 
     @property
     def names_people(self) -> bool:

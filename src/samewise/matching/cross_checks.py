@@ -55,7 +55,7 @@ def checked_log_odds(
     study = _Study(records, sample, traits, evidence, favoured, ranking)
 
     kinds = np.array([field.kind for field in records.fields])
-    by_chance = (evidence.chance * evidence.agreeing).sum(axis=1)
+    by_chance = evidence.by_chance
     useful = (worth > 0.05 * worth.max()) | traits.names | (kinds == Kind.ADDRESS)
     useful &= (by_chance < 0.2) & (kinds != Kind.LONG_TEXT) & ~traits.overlapping.all(axis=1)
     held_out = ranking[useful[ranking]][:_MOST_CHECKS].tolist()
@@ -79,7 +79,12 @@ def checked_log_odds(
 
     identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
     identical &= evidence.surprise.sum(axis=0) >= records.most_rarity - 1.2
-    return np.where(identical, np.maximum(log_odds, _SURE), log_odds)
+    # However common, one name and two ways to reach it, with nothing against, are one thing.
+    equal = evidence.levels == Level.EQUAL
+    reachable = equal[np.isin(kinds, (Kind.ADDRESS, Kind.PHONE, Kind.EMAIL))].sum(axis=0) >= 2
+    against = compared.both & ~equal & (traits.defining | (kinds == Kind.CODE))[:, None]
+    plain = reachable & equal[traits.names].all(axis=0) & ~against.any(axis=0) & traits.names.any()
+    return np.where(identical | plain, np.maximum(log_odds, _SURE), log_odds)
 
 
 def _check(study: _Study, field: int) -> Array:
@@ -91,7 +96,7 @@ def _check(study: _Study, field: int) -> Array:
     in_matches = _agreement_in_matches(study, field, claimed)
     if in_matches is None:
         return np.full(len(claimed), np.nan)
-    by_chance = float(evidence.chance[field] @ evidence.agreeing[field])
+    by_chance = float(evidence.by_chance[field])
 
     features, ridge = _witnesses(evidence, others[:_MOST_WITNESSES], claimed)
     cases, weights = _cases(study.sample, present, agrees, claimed)
@@ -131,7 +136,9 @@ def _agreement_in_matches(study: _Study, field: int, claimed: Array) -> float | 
     floor = 0.0
     if kind is Kind.NAME:
         floor = 0.75 if traits.wordy[field] else 0.8
-    elif kind is Kind.DATE or (kind is Kind.ADDRESS and not traits.people):
+    elif (
+        traits.defining[field] if kind is Kind.DATE else kind is Kind.ADDRESS and not traits.people
+    ):
         floor = 0.85 if traits.filled[field] > 0.7 else 0.0
     return None if max(rate, floor) < 0.45 else max(floor, 0.98 - 1.3 * (1 - float(rate)))
 

@@ -28,6 +28,7 @@ class Evidence:
     levels: Array
     chance: Array  # (fields, levels): how often each level occurs among all the table's pairs.
     agreeing: Array  # (fields, levels): the levels that count as agreement.
+    by_chance: Array  # (fields,): how often one of those occurs.
     agrees: Array
     differs: Array  # A blank neither agrees nor differs.
     number_clash: Array
@@ -52,7 +53,7 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
     kinds = [field.kind for field in records.fields]
     loose = traits.wordy | np.array([kind is Kind.NUMBER for kind in kinds])
     last_agreeing = np.where(loose, Level.MOSTLY, Level.PART)[:, None]
-    agrees = levels <= last_agreeing
+    agrees, agreeing = levels <= last_agreeing, np.arange(Level.BLANK) <= last_agreeing
     differs = compared.both & ~agrees
     worded = np.array([kind not in UNWORDED for kind in kinds])[:, None]
 
@@ -72,12 +73,17 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
     weight += 1.6 * compared.elsewhere * (compared.elsewhere >= 0.7) - number_clash
     weight -= differs * np.where(traits.names, 3.0, 1.5).astype(np.float32)[:, None]
     weight /= (traits.overlapping.sum(axis=1, keepdims=True) ** 0.7).astype(np.float32)
+    by_chance = (chance * agreeing).sum(axis=1)
+    weight *= _relevance(weight[:, : sample.candidates], agrees, differs, by_chance, traits)[
+        :, None
+    ]
     # The added pairs keep a tiny table from expecting that any two rows match.
     pairs_a_record = sample.weights.sum() / len(records) + 25
     return Evidence(
         levels=levels,
         chance=chance,
-        agreeing=np.arange(Level.BLANK) <= last_agreeing,
+        agreeing=agreeing,
+        by_chance=by_chance,
         agrees=agrees,
         differs=differs,
         number_clash=number_clash,
@@ -85,6 +91,21 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
         weight=weight,
         base=float(np.log(_MATCHES_A_RECORD / pairs_a_record)),
     )
+
+
+def _relevance(
+    weight: Array, agrees: Array, differs: Array, by_chance: Array, traits: Traits
+) -> Array:
+    """From 0 to 1, how far each field describes the thing rather than the row, as a status does.
+
+    A field counts in full if it agrees well above chance among the pairs that the defining fields
+    favour most, and wherever such pairs are too few to tell.
+    """
+    support = weight[traits.defining].sum(axis=0) if traits.defining.any() else weight.max(axis=0)
+    best = np.flatnonzero(support > 0.7 * np.quantile(support, 0.995))
+    same, different = agrees[:, best].sum(axis=1), differs[:, best].sum(axis=1)
+    above_chance = ((same + 2) / (same + different + 2) - by_chance) / (1 - by_chance)
+    return np.where(traits.defining, 1, np.clip(above_chance / 0.3, 0, 1)).astype(np.float32)
 
 
 def _coincidence(records: Records, compared: Comparison) -> Array:

@@ -42,6 +42,7 @@ _OF_FIELD = {
     "elsewhere": 1,
     "nearness": 1,
     "near": 1,
+    "variant": -1,
     "different": -1,
 }
 _RARITIES = {"rarity", "conflict", "extra", "number_conflict", "shared_number", "nearness"}
@@ -65,6 +66,7 @@ def pair_features(
         "learned_spelling": _learned_spelling(records, pairs, compared, spellings),
         "shared": np.log1p(compared.shared) / 2,
         "near": levels == Level.NEAR,
+        "variant": levels == Level.VARIANT,
         "different": levels == Level.DIFFERENT,
     }
     rows = [

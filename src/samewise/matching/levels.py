@@ -18,7 +18,7 @@ class Level(IntEnum):
     WITHIN = 2  # One value is much of the other, or two titles share a rare code.
     PART = 3  # One value is a small part of the other.
     MOSTLY = 4
-    MOSTLY_BUT_NUMBERS = 5
+    VARIANT = 5  # The same but for a number, or for a usual word such as a size.
     HALF = 6
     HALF_BUT_NUMBERS = 7
     LITTLE = 8
@@ -68,12 +68,14 @@ def _word_tests(
     numbers, code = compared.number_conflict[at], compared.shared_number[at]
     clash, nested = numbers > 0, compared.conflict[at] == 0
     rare_code = (code >= most_rarity - 2) & (code > numbers + 0.5) & (kind is Kind.NAME)
+    usual_words = compared.extra[at] < most_rarity - 1.5  # Too common to be typing slips.
     return [
         (least >= 0.99, Level.EQUAL),
         (rare_code & (alike >= 0.3), Level.WITHIN),
-        (clash & (alike >= 0.6), Level.MOSTLY_BUT_NUMBERS),
+        (clash & (alike >= 0.6), Level.VARIANT),
         (clash & (alike >= 0.3), Level.HALF_BUT_NUMBERS),
         (clash, Level.DIFFERENT),
+        (~nested & usual_words & (spelling >= 0.6), Level.VARIANT),
         ((nested & (least >= 0.7)) | ((compared.edits[at] == 1) & (spelling >= 0.7)), Level.NEAR),
         (nested & (least >= 0.4), Level.WITHIN),
         (nested, Level.PART),

@@ -9,7 +9,7 @@ from samewise.fields.field import Kind
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array
 
-_RECORDS_READ = 300
+_RECORDS_READ = 200
 _TITLE_WORDS = 4
 
 
@@ -18,6 +18,7 @@ class Traits:
     """Arrays indexed by field."""
 
     names: Array  # The field is of the kind "name".
+    defining: Array  # It says which thing this is: a name, an address, a birth date.
     words: Array  # The mean number of words in its values.
     filled: Array  # The share of records that have it.
     overlapping: Array  # (fields, fields): one repeats the other, as a full name does a surname.
@@ -40,6 +41,7 @@ def find_traits(records: Records, *, people: bool) -> Traits:
     filled = np.array([sum(map(bool, column)) for column in columns])
     return Traits(
         names=np.array([field.kind is Kind.NAME for field in records.fields]),
+        defining=np.array([field.defining for field in records.fields]),
         words=np.array([sum(map(len, column)) for column in columns]) / np.maximum(filled, 1),
         filled=filled / len(columns[0]),
         overlapping=overlapping,

@@ -26,6 +26,7 @@ from samewise.runtime.kernels import Array
 _ROUNDS = 3
 _ANCHOR = 0.2  # The checks' share in each round's score, which keeps the rounds from drifting.
 _RIDGE = 2.5
+_MOST_FEATURES = 300
 _LEAST_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
 _MOST_CASES = 16_000
 
@@ -46,7 +47,7 @@ def learn_unlabelled(
     checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)
-    used = np.flatnonzero(features.any(axis=1))
+    used = _telling(features, sigmoid(checked))
     features = features[used]
 
     def refit(labels: Array, log_odds: Array) -> LinearScorer:
@@ -72,6 +73,17 @@ def learn_unlabelled(
         else:
             scorer = refit(_after_clustering(records, sample, log_odds, scorer), own)
     return scorer
+
+
+def _telling(features: Array, labels: Array) -> Array:
+    """The features that are ever set; in a wide table, those most correlated with the labels."""
+    used = np.flatnonzero(features.any(axis=1))
+    if len(used) <= _MOST_FEATURES:
+        return used
+    covariance = features @ (labels - labels.mean()).astype(np.float32)
+    strength = np.abs(covariance) / (features.std(axis=1) + 1e-6)
+    strength[0] = np.inf  # The constant.
+    return np.sort(used[np.argsort(-strength[used], kind="stable")[:_MOST_FEATURES]])
 
 
 def _after_rivalry(sample: Sample, log_odds: Array, people: bool) -> Array:

@@ -97,6 +97,9 @@ def _overlap(
                         if listed[_FIRST, other] == first:
                             end = high if own else count
                             run = _from_start(chars, start, length, number, own, listed, other, end)
+                            for own_at in range(starts[value], starts[value + 1]):
+                                if run < 1 and ids[own_at] == listed[_WORD, other]:
+                                    run = 0.0  # The S of "Shirt S" is not short for "Shirt".
                             credit = max(credit, run)
                         if (
                             missing & (missing - 1) == 0
