@@ -25,6 +25,7 @@ from samewise.measures import (
     LearnedAffineGaps,
     LearnedLevenshtein,
     Levenshtein,
+    TfIdfCosine,
 )
 from samewise.runtime.threads import thread_limit
 
@@ -78,6 +79,10 @@ TABLE_2 = [
     Row("SVM, affine + ends", records(AFFINE, *ENDS)),
     Row("SVM, learned affine + ends", records(LEARNED, *ENDS), (), "SVM, affine + ends"),
     Row("SVM, learned affine, look-alikes", records(LEARNED, look_alikes=True)),
+    Row(
+        "SVM, learned affine + TF-IDF, look-alikes, whole record",
+        records(LEARNED, TfIdfCosine(), look_alikes=True, whole_record=True),
+    ),
 ]
 
 

@@ -83,7 +83,9 @@ def test_a_learned_measure_beats_a_fixed_one_on_a_field(mailing):
     assert learned.max_f > fixed.max_f > 0.5
 
 
-@pytest.mark.parametrize("options", [{}, {"look_alikes": True}, {"classifier": SumScorer}])
+@pytest.mark.parametrize(
+    "options", [{}, {"look_alikes": True, "whole_record": True}, {"classifier": SumScorer}]
+)
 def test_whole_records_are_found_well(mailing, options):
     assert record_trial(*mailing, [LearnedAffineGaps()], folds=3, **options).max_f > 0.8
 

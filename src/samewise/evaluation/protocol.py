@@ -9,7 +9,7 @@ import polars as pl
 
 from samewise.candidates import Pairs, choose_keys, find_candidates
 from samewise.evaluation.folds import Fold, Trial, cross_validate
-from samewise.fields.field import Kind
+from samewise.fields.field import Field, Kind
 from samewise.fields.inference import infer_fields
 from samewise.fields.records import Records, intern
 from samewise.matching.labelled import Labelled
@@ -43,16 +43,20 @@ def record_trial(
     *,
     classifier: type[MarlinScorer] = MarlinScorer,
     look_alikes: bool = False,
+    whole_record: bool = False,
     folds: int = 10,
     seed: int = 0,
 ) -> Trial:
     """Find duplicates by all columns, cleaned and classified as `dedupe` would.
 
     The paper's only examples of different records are random pairs. With `look_alikes`, the
-    training folds' candidate pairs that are not duplicates serve as well.
+    training folds' candidate pairs that are not duplicates serve as well. `whole_record` adds
+    a field that joins all the columns, in which a value in the wrong column still agrees.
     """
     _check(table.height, entities)
     fields = [f for f in infer_fields(table, table.columns) if f.kind is not Kind.IGNORE]
+    if whole_record:
+        fields.append(Field(kind=Kind.TEXT, columns=tuple(f.columns[0] for f in fields)))
 
     def as_records(rows: Array, pairs: Pairs) -> tuple[Records, Pairs]:
         records = intern([table[rows]], fields, keep_apart=[rows])
