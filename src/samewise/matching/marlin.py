@@ -8,6 +8,7 @@ import numpy as np
 
 from samewise import measures as string_measures
 from samewise.candidates import Pairs
+from samewise.clusters.closure import components
 from samewise.fields.field import Field
 from samewise.fields.records import Records
 from samewise.matching.field_measures import FieldMeasures, field_similarities, fit_measures
@@ -19,6 +20,7 @@ from samewise.runtime.kernels import Array
 
 _MOST_DUPLICATES = 20_000
 _LOG_ODDS_AT_MARGIN = 3.0
+_MISSED = 0.1  # The share of the labelled duplicates that the threshold may leave to closure.
 _PENALTY = 10.0  # High, since the few random pairs that look alike are the ones that teach.
 
 
@@ -101,21 +103,28 @@ class SumScorer(MarlinScorer):
 
 def learn_marlin(records: Records, labelled: Labelled, *, link: bool) -> Learned:
     measures = (LearnedAffineGaps(), Jaccard())
-    return Learned(scorer=MarlinScorer.fit(records, labelled, measures, link=link))
+    return _with_threshold(
+        MarlinScorer.fit(records, labelled, measures, link=link), records, labelled
+    )
 
 
 def learn_sum(records: Records, labelled: Labelled, *, link: bool) -> Learned:
-    return Learned(scorer=SumScorer.fit(records, labelled, (LearnedAffineGaps(),), link=link))
+    return _with_threshold(
+        SumScorer.fit(records, labelled, (LearnedAffineGaps(),), link=link), records, labelled
+    )
+
+
+def _with_threshold(scorer: MarlinScorer, records: Records, labelled: Labelled) -> Learned:
+    """Random pairs are so unlike duplicates that the hyperplane lets through many near misses."""
+    duplicates = labelled.pairs[labelled.match]
+    known = scorer.probability(records, duplicates[:: len(duplicates) // _MOST_DUPLICATES + 1])
+    return Learned(scorer=scorer, threshold=max(0.5, float(np.quantile(known, _MISSED))))
 
 
 def _random_others(records: Records, duplicates: Pairs, *, link: bool) -> Pairs:
     """Draw as many pairs as there are duplicates, from those that no chain of duplicates joins."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     count, wanted = len(records), min(len(duplicates), _MOST_DUPLICATES)
-    edges = np.ones(len(duplicates)), (duplicates.left, duplicates.right)
-    _, entity = connected_components(coo_array(edges, shape=(count, count)), directed=False)
+    entity = components(count, duplicates)
     rng, draws = np.random.default_rng(0), 10 * wanted + 1000
     right_from = int(np.searchsorted(records.side, 1))
     left = rng.integers(0, right_from, draws, np.int32)

@@ -18,7 +18,7 @@ from samewise.runtime.threads import parallel_map
 from samewise.similarity.word_weights import WordWeights, find_steps, weigh_steps
 
 STEERING_RIDGE = 0.4
-_CAUTION = 200  # Labels at which the ridge is doubled; the fewer there are, the stiffer it is.
+_CAUTION = 140  # Labels at which the ridge is doubled; the fewer there are, the stiffer it is.
 _FOLDS = 5
 _LEAST_HELD_OUT = 10  # Labels of the rarer answer that estimates need,
 _LEAST_FOR_TREES = 150  # and that trees need.
@@ -31,7 +31,7 @@ def steer(weights: Array, features: Array, match: Array) -> Array:
         features,
         match.astype(np.float64),
         weights=np.ones(len(match)),
-        ridge=np.full(len(weights), STEERING_RIDGE * (1 + _CAUTION / max(len(match), 1))),
+        ridge=np.full(len(weights), STEERING_RIDGE * (1 + (_CAUTION / max(len(match), 1)) ** 2)),
         signs=np.zeros(len(weights)),
         centre=weights,
     )
