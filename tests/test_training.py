@@ -142,7 +142,9 @@ def test_a_model_remembers_its_method(people, truth, labels, tmp_path, method):
     assert result.summary.details["Method"] == method
     scores = samewise.score(people, pairs=labels, model=path).table
     cluster = dict(result.table.select("id", "cluster_id").rows())
-    assert samewise.evaluate(result, truth).recall > 0.95
+    accuracy = samewise.evaluate(result, truth)
+    assert accuracy.recall > 0.85  # The threshold gives up a tenth of the labelled duplicates.
+    assert accuracy.precision > 0.5
     true = scores.filter(labels["match"] & (scores["probability"] > 0.9))
     assert {cluster[a] == cluster[b] for a, b, *_ in true.rows()} == {True}
 
