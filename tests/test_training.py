@@ -145,7 +145,7 @@ def test_a_model_remembers_its_method(people, truth, labels, tmp_path, method):
     accuracy = samewise.evaluate(result, truth)
     assert accuracy.recall > 0.85  # The threshold gives up a tenth of the labelled duplicates.
     assert accuracy.precision > 0.5
-    true = scores.filter(labels["match"] & (scores["probability"] > 0.9))
+    true = scores.filter(labels["match"] & (scores["match"] == 1))
     assert {cluster[a] == cluster[b] for a, b, *_ in true.rows()} == {True}
 
     a, b, _ = labels.row(0)
