@@ -21,4 +21,4 @@ def learn(
     from samewise.matching.supervised import improve
 
     prior = learn_unlabelled(records, candidates, None, link=link, people=people)
-    return improve(prior, records, candidates, labelled, link=link)
+    return improve(prior, records, candidates, labelled, link=link, people=people)

@@ -11,7 +11,7 @@ from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled
 from samewise.matching.regression import sigmoid
 from samewise.matching.sample import draw_sample
-from samewise.matching.supervised import STEERING_RIDGE, steer
+from samewise.matching.supervised import STEERING_RIDGE, rivals_effect, steer
 from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.kernels import Array
 
@@ -52,7 +52,7 @@ class Questioner:
         known = self._prior.features(self._records, labelled.pairs)
         weights = self._prior.weights
         if labelled.match.any() and not labelled.match.all():
-            weights = steer(weights, known, labelled.match)
+            weights = steer(weights, known, labelled.match, self._offset(labelled.pairs, known))
         pool, log_odds = self._pool, weights.astype(np.float32) @ self._features
         probability = self._settle(log_odds, labelled)
         open_ = ~(_implied(len(self._records), pool, labelled) | skipped.distinct().holds(pool))
@@ -72,7 +72,9 @@ class Questioner:
         surplus = 2 * int(labelled.match.sum()) - len(labelled)  # Of yeses over noes.
         chosen: list[int] = []
         both = np.concatenate([pool.left, pool.right])
-        partners = 1 + np.bincount(both, np.tile(probability, 2), len(self._records))
+        partners = 1 + np.bincount(
+            both, np.tile(probability * (not self._link), 2), len(self._records)
+        )
         reach = partners[ends].prod(axis=0) ** 0.5  # A pair of big clusters settles more.
         for _ in range(min(count, len(shortlist))):
             variance = np.einsum("fp,fp->p", features, spread)
@@ -86,6 +88,12 @@ class Questioner:
             spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
         in_doubt = int(np.sum(open_ & (probability > 0.2) & (probability < 0.8)))
         return Questions(pool[shortlist[chosen]], probability[shortlist[chosen]], in_doubt)
+
+    def _offset(self, asked: Pairs, features: Array) -> Array | float:
+        if not self._link:
+            return 0
+        pool, odds = self._prior.weigh(self._features), self._prior.weigh(features)
+        return rivals_effect(self._records, self._pool, pool, asked, odds, self._people)
 
     def _settle(self, log_odds: Array, labelled: Labelled) -> Array:
         if not self._link:

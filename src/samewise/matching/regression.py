@@ -1,4 +1,4 @@
-"""Logistic regression, with the two extensions that the learner needs."""
+"""Logistic regression, with the extensions that the learner needs."""
 
 import numpy as np
 
@@ -22,19 +22,21 @@ def fit_logistic(
     signs: Array,
     centre: Array | None = None,
     start: Array | None = None,
+    offset: Array | float = 0,
     rates: tuple[float, float] = (0.0, 1.0),
 ) -> Array:
     """Find the coefficients of highest penalised likelihood, by Fisher scoring.
 
     `features` is float32 (features, cases) and `outcomes` lie in [0, 1]. An outcome's chance runs
     from `rates[0]` to `rates[1]` along the logistic curve. `ridge` draws each coefficient toward
-    `centre`, or 0, and a coefficient keeps the sign given in `signs` unless that is 0.
+    `centre`, or 0, and a coefficient keeps the sign given in `signs` unless that is 0. `offset` is
+    added to each case's log odds.
     """
     centre = np.zeros(len(features)) if centre is None else centre
     low, rise = rates[0], rates[1] - rates[0]
 
     def assess(coefficients: Array) -> tuple[float, Array]:
-        curve = sigmoid((coefficients.astype(np.float32) @ features).astype(np.float64))
+        curve = sigmoid((coefficients.astype(np.float32) @ features).astype(np.float64) + offset)
         chance = low + rise * curve
         fit = weights @ (outcomes * np.log(chance) + (1 - outcomes) * np.log1p(-chance))
         return float(fit - ridge @ (coefficients - centre) ** 2 / 2), curve

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.rivals import compete, find_rivalries
 from samewise.fields.records import Records
 from samewise.matching.forest import Forest, boost
 from samewise.matching.labelled import Labelled, Learned
@@ -25,8 +26,24 @@ _LEAST_FOR_TREES = 150  # and that trees need.
 _MOST_LABELS = 60_000
 
 
-def steer(weights: Array, features: Array, match: Array) -> Array:
-    """Move `weights` only as far as the labels demand, so that a few can do little harm."""
+def rivals_effect(
+    records: Records, pairs: Pairs, log_odds: Array, asked: Pairs, asked_odds: Array, people: bool
+) -> Array:
+    """What competing with a link's scored `pairs` adds to the log odds of each `asked` pair."""
+    rivalries = find_rivalries(pairs, log_odds, variants=not people)
+    others = ~asked.holds(pairs)
+    odds = np.concatenate([np.clip(asked_odds, -8, 8), log_odds[others]])
+    sizes = np.bincount(records.side, minlength=2)
+    chance = compete(Pairs.join([asked, pairs[others]]), odds, rivalries, sizes)[: len(asked)]
+    chance = np.clip(chance, 1e-9, 1 - 1e-9)
+    return np.asarray(np.log(chance / (1 - chance)) - odds[: len(asked)])
+
+
+def steer(weights: Array, features: Array, match: Array, offset: Array | float = 0) -> Array:
+    """Move `weights` only as far as the labels demand, so that a few can do little harm.
+
+    `offset` is what later stages will add to each pair's log odds, which needs no explaining.
+    """
     return fit_logistic(
         features,
         match.astype(np.float64),
@@ -34,19 +51,29 @@ def steer(weights: Array, features: Array, match: Array) -> Array:
         ridge=np.full(len(weights), STEERING_RIDGE * (1 + (_CAUTION / max(len(match), 1)) ** 2)),
         signs=np.zeros(len(weights)),
         centre=weights,
+        offset=offset,
     )
 
 
 def improve(
-    prior: LinearScorer, records: Records, candidates: Pairs, labelled: Labelled, *, link: bool
+    prior: LinearScorer,
+    records: Records,
+    candidates: Pairs,
+    labelled: Labelled,
+    *,
+    link: bool,
+    people: bool,
 ) -> Learned:
     """`labelled` holds both answers."""
     rng = np.random.default_rng(0)
     used = thin(np.ones(len(labelled)), _MOST_LABELS, rng)[0]
     pairs, match = labelled.pairs[used], labelled.match[used]
     features = prior.features(records, pairs)
-    linear = replace(prior, weights=steer(prior.weights, features, match))
-    rarer = min(match.sum(), (~match).sum())
+    rarer, offset = min(match.sum(), (~match).sum()), np.zeros(len(match))
+    if link and rarer < _LEAST_FOR_TREES:  # Trees see the rivals for themselves.
+        scored = candidates, prior.log_odds(records, candidates)
+        offset = rivals_effect(records, *scored, pairs, prior.weigh(features), people)
+    linear = replace(prior, weights=steer(prior.weights, features, match, offset))
     if rarer < _LEAST_HELD_OUT:
         return Learned(scorer=linear)
 
@@ -54,9 +81,9 @@ def improve(
     fold[np.lexsort((rng.random(len(match)), match))] = np.arange(len(match)) % _FOLDS
     trained = [fold != number for number in range(_FOLDS)]
     by_fold = parallel_map(
-        lambda t: steer(prior.weights, features[:, t], match[t]) @ features, trained
+        lambda t: steer(prior.weights, features[:, t], match[t], offset[t]) @ features, trained
     )
-    held_out = np.choose(fold, by_fold)
+    held_out = np.choose(fold, by_fold) + offset
     learned = Learned(scorer=linear)
     if rarer >= _LEAST_FOR_TREES:
         rivals = Rivals.among(linear, records, candidates)

@@ -4,13 +4,11 @@ import numpy as np
 
 from samewise.runtime.kernels import Array
 
-_LEAST_F1 = 0.7
-
 
 def choose_threshold(probability: Array) -> float:
     """The threshold of highest expected F1, which is half that F1.
 
-    Where no threshold does well, aiming for F1 would invent matches, and even odds decide.
+    Where no threshold does well, aiming for F1 would invent matches, so it returns to even odds.
 
     >>> choose_threshold(np.array([1.0, 1.0, 1.0, 0.3, 0.3, 0.3]))
     0.43
@@ -18,4 +16,4 @@ def choose_threshold(probability: Array) -> float:
     ranked = np.sort(probability[probability > 0.25])[::-1]
     f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + probability.sum(dtype=float))
     best = float(f1.max(initial=0))
-    return round(best / 2, 2) if best >= _LEAST_F1 else 0.5
+    return round(float(np.interp(best, [0.5, 0.7, 1], [0.5, 0.35, 0.5])), 2)
