@@ -77,14 +77,25 @@ def checked_log_odds(
             objects = evidence.differs[field] & ~moved
             log_odds = np.where(objects, np.fmin(log_odds, check + 1), log_odds)
 
+    return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)
+
+
+def _plainly_same(study: _Study) -> Array:
+    """The pairs that are one thing whatever the rates say."""
+    records, sample, traits, evidence = study.records, study.sample, study.traits, study.evidence
+    kinds = np.array([field.kind for field in records.fields])
     identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
     identical &= evidence.surprise.sum(axis=0) >= records.most_rarity - 1.2
     # However common, one name and two ways to reach it, with nothing against, are one thing.
     equal = evidence.levels == Level.EQUAL
     reachable = equal[np.isin(kinds, (Kind.ADDRESS, Kind.PHONE, Kind.EMAIL))].sum(axis=0) >= 2
-    against = compared.both & ~equal & (traits.defining | (kinds == Kind.CODE))[:, None]
+    against = (
+        (evidence.levels != Level.BLANK)
+        & ~equal
+        & (traits.defining | (kinds == Kind.CODE))[:, None]
+    )
     plain = reachable & equal[traits.names].all(axis=0) & ~against.any(axis=0) & traits.names.any()
-    return np.where(identical | plain, np.maximum(log_odds, _SURE), log_odds)
+    return np.asarray(identical | plain)
 
 
 def _check(study: _Study, field: int) -> Array:

@@ -11,7 +11,6 @@ from samewise.matching.forest import Forest, boost
 from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
-from samewise.matching.sample import thin
 from samewise.matching.threshold import choose_threshold
 from samewise.matching.trees import Rivals, TreeScorer, tree_features
 from samewise.runtime.kernels import Array
@@ -23,7 +22,6 @@ _CAUTION = 140  # Labels at which the ridge is doubled; the fewer there are, the
 _FOLDS = 5
 _LEAST_HELD_OUT = 10  # Labels of the rarer answer that estimates need,
 _LEAST_FOR_TREES = 150  # and that trees need.
-_MOST_LABELS = 60_000
 
 
 def rivals_effect(
@@ -65,9 +63,7 @@ def improve(
     people: bool,
 ) -> Learned:
     """`labelled` holds both answers."""
-    rng = np.random.default_rng(0)
-    used = thin(np.ones(len(labelled)), _MOST_LABELS, rng)[0]
-    pairs, match = labelled.pairs[used], labelled.match[used]
+    pairs, match = labelled.pairs, labelled.match
     features = prior.features(records, pairs)
     rarer, offset = min(match.sum(), (~match).sum()), np.zeros(len(match))
     if link and rarer < _LEAST_FOR_TREES:  # Trees see the rivals for themselves.
@@ -78,20 +74,19 @@ def improve(
         return Learned(scorer=linear)
 
     fold = np.empty(len(match), int)
-    fold[np.lexsort((rng.random(len(match)), match))] = np.arange(len(match)) % _FOLDS
+    fold[np.lexsort((np.random.default_rng(0).random(len(match)), match))] = (
+        np.arange(len(match)) % _FOLDS
+    )
     trained = [fold != number for number in range(_FOLDS)]
     by_fold = parallel_map(
         lambda t: steer(prior.weights, features[:, t], match[t], offset[t]) @ features, trained
     )
-    held_out = np.choose(fold, by_fold) + offset
-    learned = Learned(scorer=linear)
-    if rarer >= _LEAST_FOR_TREES:
-        rivals = Rivals.among(linear, records, candidates)
-        scorer, held_out = _grow(
-            records, Labelled(pairs, match), features, by_fold, fold, linear, rivals, link
-        )
-        learned = Learned(scorer=scorer, threshold=choose_threshold(sigmoid(held_out)))
-    return replace(learned, held_out=sigmoid(held_out)) if len(used) == len(labelled) else learned
+    if rarer < _LEAST_FOR_TREES:
+        return Learned(scorer=linear, held_out=sigmoid(np.choose(fold, by_fold) + offset))
+    rivals = Rivals.among(linear, records, candidates)
+    scorer, log_odds = _grow(records, labelled, features, by_fold, fold, linear, rivals, link)
+    held_out = sigmoid(log_odds)
+    return Learned(scorer=scorer, held_out=held_out, threshold=choose_threshold(held_out))
 
 
 def _grow(
