@@ -162,8 +162,10 @@ def _weigh(
     left, right = find_rivalries(
         pairs[:count], log_odds[:count], variants=not prepared.people, free=free
     )
-    sizes = np.bincount(prepared.records.side, minlength=2)
-    return compete(pairs, log_odds, (left, right), sizes), (left.single, right.single)
+    return compete(pairs, log_odds, (left, right), prepared.records.sizes), (
+        left.single,
+        right.single,
+    )
 
 
 def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array) -> Outcome:

@@ -8,10 +8,10 @@ import polars as pl
 from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.fields.field import Field, Kind
 from samewise.job import Job
+from samewise.matching.threshold import count_doubtful
 from samewise.pipeline import Outcome
 from samewise.runtime.kernels import Array
 
-DOUBTFUL = (0.2, 0.8)
 _MOST_DOUBT = 0.15  # Doubtful pairs for each match.
 _FEW_MATCHES = 20
 _PARTNERS = {
@@ -127,7 +127,7 @@ def _estimate(outcome: Outcome) -> str:
 def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
     probability = outcome.probability
     matches = np.count_nonzero(probability >= outcome.model.threshold)
-    doubtful = int(np.sum((probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1])))
+    doubtful = count_doubtful(probability)
     doubts = []
     if not job.fields and any(table.height for table in job.tables):
         doubts.append("No column holds anything to compare.")

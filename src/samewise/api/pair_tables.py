@@ -11,10 +11,10 @@ from samewise.candidates import Pairs
 from samewise.clusters.rows import RowLinks
 from samewise.job import Job
 from samewise.labels.files import holds_answers
+from samewise.matching.threshold import DOUBTFUL
 from samewise.pipeline import Outcome
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
-from samewise.summary import DOUBTFUL
 from samewise.tables import free_name
 
 

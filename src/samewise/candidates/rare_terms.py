@@ -56,7 +56,7 @@ def rare_term_neighbours(
     by_owner.sort()
     own_terms = (by_owner & 0xFFFFFFFF).astype(np.int32)
     own_starts = offsets_of(np.bincount(owner, minlength=count))
-    right_from = int(np.searchsorted(records.side, 1)) if link else 0
+    right_from = records.sizes[0] if link else 0
     middle = np.searchsorted(by_term, by_term[first] >> 32 << 32 | right_from)
     spans = np.stack([first, middle, stop], axis=1)[rank] if len(first) else np.empty((0, 3), int)
     budget = int(np.clip(_POSTINGS_A_TABLE // max(count, 1), *_POSTINGS_A_RECORD))

@@ -8,7 +8,7 @@ from samewise.candidates import Pairs
 from samewise.clusters.closure import components
 from samewise.clusters.linkage import average_linkage
 from samewise.clusters.rules import Rules
-from samewise.fields.strings import offsets_of
+from samewise.fields.strings import offsets_of, runs_of
 from samewise.runtime.kernels import Array
 
 _ROUNDS = 6
@@ -73,8 +73,7 @@ def pairs_between(labels: Array, sizes: Array, links: Pairs, most: int) -> tuple
     members, starts = np.argsort(labels, kind="stable").astype(np.int32), offsets_of(sizes)
     a, b = sizes[links.left], sizes[links.right]
     taken = np.minimum(a * b, most)
-    link_of = np.repeat(np.arange(len(links)), taken)
-    step = np.arange(len(link_of)) - offsets_of(taken)[link_of]
+    link_of, step = runs_of(taken)
     a, b, taken = a[link_of], b[link_of], taken[link_of]
     spread = (step * 0.6180339887 % 1 * b).astype(np.int64)
     left = members[starts[links.left][link_of] + step * a // taken]

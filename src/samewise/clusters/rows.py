@@ -8,7 +8,7 @@ from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.clusters.entities import ScoredPairs
 from samewise.clusters.rivals import best_first
-from samewise.fields.strings import offsets_of
+from samewise.fields.strings import offsets_of, runs_of
 from samewise.runtime.kernels import Array
 
 
@@ -76,8 +76,7 @@ def link_rows(
     answered = np.bincount(of_row, answers.rows()) > 0  # Their rows are not interchangeable.
     paired_off = all(single) & ~answered[pairs.left] & ~answered[pairs.right]
     sizes = np.where(paired_off, np.maximum(left, right), left * right)
-    pair = np.repeat(np.arange(len(pairs)), sizes)
-    step = np.arange(len(pair)) - offsets_of(sizes)[pair]
+    pair, step = runs_of(sizes)
     a, b = np.where(paired_off[pair], step % left[pair], step // right[pair]), step % right[pair]
     links = Pairs(rows[starts[pairs.left][pair] + a], rows[starts[pairs.right][pair] + b])
     kept = np.flatnonzero(~answers.deny(links) & ~yes.holds(links))

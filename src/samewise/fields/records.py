@@ -58,6 +58,12 @@ class Records:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The number of records in the left, or only, table and in the right, which follow them."""
+        left = int(np.searchsorted(self.side, 1))
+        return left, len(self) - left
+
 
 def intern(
     tables: Sequence[pl.DataFrame],

@@ -26,3 +26,13 @@ def offsets_of(lengths: Array) -> Array:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def runs_of(lengths: Array) -> tuple[Array, Array]:
+    """For each item of runs of these `lengths`, its run and its place in that run.
+
+    >>> [part.tolist() for part in runs_of(np.array([2, 0, 1]))]
+    [[0, 0, 2], [0, 1, 0]]
+    """
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) - offsets_of(lengths)[run]

@@ -13,6 +13,7 @@ from samewise.fields.field import Field
 from samewise.fields.records import Records
 from samewise.matching.field_measures import FieldMeasures, field_similarities, fit_measures
 from samewise.matching.labelled import Labelled, Learned
+from samewise.matching.sample import random_pairs
 from samewise.matching.scorer import Scorer
 from samewise.measures import Jaccard, LearnedAffineGaps, Measure
 from samewise.runtime.errors import InputError
@@ -125,11 +126,8 @@ def _random_others(records: Records, duplicates: Pairs, *, link: bool) -> Pairs:
     """Draw as many pairs as there are duplicates, from those that no chain of duplicates joins."""
     count, wanted = len(records), min(len(duplicates), _MOST_DUPLICATES)
     entity = components(count, duplicates)
-    rng, draws = np.random.default_rng(0), 10 * wanted + 1000
-    right_from = int(np.searchsorted(records.side, 1))
-    left = rng.integers(0, right_from, draws, np.int32)
-    right = rng.integers(right_from if link else 0, count, draws, np.int32)
-    return Pairs(left, right)[entity[left] != entity[right]][:wanted]
+    drawn = random_pairs(records, 10 * wanted + 1000, np.random.default_rng(0), link=link)
+    return drawn[entity[drawn.left] != entity[drawn.right]][:wanted]
 
 
 def _hyperplane(vectors: Array, match: Array) -> tuple[Array, float]:

@@ -12,6 +12,7 @@ from samewise.matching.labelled import Labelled
 from samewise.matching.regression import sigmoid
 from samewise.matching.sample import draw_sample
 from samewise.matching.supervised import STEERING_RIDGE, rivals_effect, steer
+from samewise.matching.threshold import count_doubtful
 from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.kernels import Array
 
@@ -23,7 +24,7 @@ _SHORTLIST = 600
 class Questions:
     pairs: Pairs
     probability: Array
-    in_doubt: int  # The pairs still between 0.2 and 0.8.
+    in_doubt: int  # The open pairs that could still go either way.
 
 
 class Questioner:
@@ -86,7 +87,7 @@ class Questioner:
             surplus += 1 if likely[best] else -1
             gain = doubt[best] / (1 + doubt[best] * variance[best])
             spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
-        in_doubt = int(np.sum(open_ & (probability > 0.2) & (probability < 0.8)))
+        in_doubt = count_doubtful(probability[open_])
         return Questions(pool[shortlist[chosen]], probability[shortlist[chosen]], in_doubt)
 
     def _offset(self, asked: Pairs, features: Array) -> Array | float:
@@ -99,8 +100,8 @@ class Questioner:
         if not self._link:
             return sigmoid(log_odds.astype(np.float64))
         rivalries = find_rivalries(self._pool, log_odds, variants=not self._people)
-        sizes = np.bincount(self._records.side, minlength=2)
-        return compete(self._pool, labelled.imposed(self._pool, log_odds), rivalries, sizes)
+        log_odds = labelled.imposed(self._pool, log_odds)
+        return compete(self._pool, log_odds, rivalries, self._records.sizes)
 
 
 def _implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:

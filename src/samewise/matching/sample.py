@@ -23,7 +23,7 @@ class Sample:
 
 def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
     rng = np.random.default_rng(0)
-    count, right_from = len(records), int(np.searchsorted(records.side, 1))
+    count, right_from = len(records), records.sizes[0]
     chosen = candidates
     if len(candidates) > MOST_CANDIDATES:
         # Neighbours mostly share their lowest-ranked neighbour, so duplicates are drawn together.
@@ -34,9 +34,8 @@ def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
         luck = rng.random(count)[group][candidates.left]
         chosen = candidates[luck <= np.partition(luck, MOST_CANDIDATES)[MOST_CANDIDATES]]
 
-    left = rng.integers(0, right_from, RANDOM_PAIRS, np.int32)
-    right = rng.integers(right_from if link else 0, count, RANDOM_PAIRS, np.int32)
-    others = Pairs(left, right)[left != right].distinct()
+    others = random_pairs(records, RANDOM_PAIRS, rng, link=link)
+    others = others[others.left != others.right].distinct()
     others = others[~candidates.holds(others)]
     every = right_from * (count - right_from) if link else count * (count - 1) // 2
     rest = every - np.count_nonzero(candidates.left != candidates.right)
@@ -44,6 +43,13 @@ def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
         [len(candidates) / len(chosen), rest / max(len(others), 1)], [len(chosen), len(others)]
     )
     return Sample(Pairs.join([chosen, others]), len(chosen), weights)
+
+
+def random_pairs(records: Records, count: int, rng: np.random.Generator, *, link: bool) -> Pairs:
+    """Pairs drawn with replacement; in a link, across the two tables."""
+    right_from = records.sizes[0]
+    left = rng.integers(0, right_from, count, np.int32)
+    return Pairs(left, rng.integers(right_from if link else 0, len(records), count, np.int32))
 
 
 def thin(interest: Array, most: int, rng: np.random.Generator | None = None) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ from samewise.candidates import Pairs
 from samewise.clusters.rivals import compete, find_rivalries
 from samewise.fields.records import Records
 from samewise.matching.forest import Forest, boost
+from samewise.matching.held_out import LEAST_OF_EACH_ANSWER
 from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
@@ -20,8 +21,7 @@ from samewise.similarity.word_weights import WordWeights, find_steps, weigh_step
 STEERING_RIDGE = 0.4
 _CAUTION = 140  # Labels at which the ridge is doubled; the fewer there are, the stiffer it is.
 _FOLDS = 5
-_LEAST_HELD_OUT = 10  # Labels of the rarer answer that estimates need,
-_LEAST_FOR_TREES = 150  # and that trees need.
+_LEAST_FOR_TREES = 150  # Labels of the rarer answer.
 
 
 def rivals_effect(
@@ -31,8 +31,9 @@ def rivals_effect(
     rivalries = find_rivalries(pairs, log_odds, variants=not people)
     others = ~asked.holds(pairs)
     odds = np.concatenate([np.clip(asked_odds, -8, 8), log_odds[others]])
-    sizes = np.bincount(records.side, minlength=2)
-    chance = compete(Pairs.join([asked, pairs[others]]), odds, rivalries, sizes)[: len(asked)]
+    chance = compete(Pairs.join([asked, pairs[others]]), odds, rivalries, records.sizes)[
+        : len(asked)
+    ]
     chance = np.clip(chance, 1e-9, 1 - 1e-9)
     return np.asarray(np.log(chance / (1 - chance)) - odds[: len(asked)])
 
@@ -70,7 +71,7 @@ def improve(
         scored = candidates, prior.log_odds(records, candidates)
         offset = rivals_effect(records, *scored, pairs, prior.weigh(features), people)
     linear = replace(prior, weights=steer(prior.weights, features, match, offset))
-    if rarer < _LEAST_HELD_OUT:
+    if rarer < LEAST_OF_EACH_ANSWER:
         return Learned(scorer=linear)
 
     fold = np.empty(len(match), int)

@@ -1,8 +1,15 @@
-"""Choose the probability from which a pair is a match."""
+"""The probability from which a pair is a match, and the band in which it is in doubt."""
 
 import numpy as np
 
 from samewise.runtime.kernels import Array
+
+DOUBTFUL = (0.2, 0.8)
+
+
+def count_doubtful(probability: Array) -> int:
+    """The number of pairs that could go either way."""
+    return int(np.sum((probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1])))
 
 
 def choose_threshold(probability: Array) -> float:

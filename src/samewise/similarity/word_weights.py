@@ -14,7 +14,7 @@ import polars as pl
 
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
-from samewise.fields.strings import offsets_of
+from samewise.fields.strings import offsets_of, runs_of
 from samewise.runtime.kernels import Array
 
 KEPT, DROPPED, REWRITTEN = KINDS = range(3)
@@ -50,8 +50,7 @@ def find_steps(records: Records, left: Array, right: Array) -> Steps:
     for side in (left, right):
         values = records.codes[side][:, read].ravel()
         lengths = np.where(values < 0, 0, starts[values + 1] - starts[values])
-        cell = np.repeat(np.arange(len(values)), lengths)
-        place = np.arange(len(cell)) - offsets_of(lengths)[cell]
+        cell, place = runs_of(lengths)
         word = records.words.ids[starts[values[cell]] + place]
         sides.append((cell, word, cell // fields << 32 | word, values >= 0))
 
