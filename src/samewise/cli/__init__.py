@@ -3,14 +3,19 @@
 import gc
 import os
 import sys
+from importlib import import_module
 
 from samewise.runtime.errors import InputError
+
+_COMMANDS = ("commands",)  # The modules that define them, in the order of the help.
 
 
 def main() -> None:
     gc.disable()  # A run is short, and the collector would only rescan the modules being imported.
-    from samewise.cli.commands import app
+    from samewise.cli.app import app
 
+    for name in _COMMANDS:
+        import_module(f"samewise.cli.{name}")
     try:
         app(prog_name="samewise")
     except InputError as error:

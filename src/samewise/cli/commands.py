@@ -1,14 +1,12 @@
 """The verbs and their options."""
 
-import os
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 import samewise
+from samewise.cli.app import app, run
 from samewise.cli.options import (
     Candidates,
     ConfigFile,
@@ -34,15 +32,6 @@ from samewise.cli.options import (
     column_option,
     file_option,
     table_argument,
-)
-from samewise.cli.progress import showing_progress
-
-app = Typer(
-    help="Find the rows that are the same thing, with no settings and no labels.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
 )
 
 
@@ -75,7 +64,7 @@ def dedupe(
     threads: Threads = None,
 ) -> None:
     """Write every row with a cluster_id that its duplicates share."""
-    _run(
+    run(
         lambda: samewise.dedupe(
             files,
             output=output,
@@ -133,7 +122,7 @@ def link(
     threads: Threads = None,
 ) -> None:
     """Write a row for each match between two tables."""
-    _run(
+    run(
         lambda: samewise.link(
             left,
             right,
@@ -180,7 +169,7 @@ def train(
     threads: Threads = None,
 ) -> None:
     """Learn a model from labels."""
-    _run(
+    run(
         lambda: samewise.train(
             file,
             right,
@@ -218,7 +207,7 @@ def score(
     threads: Threads = None,
 ) -> None:
     """Write the probability that each of some pairs is a match."""
-    _run(
+    run(
         lambda: samewise.score(
             file,
             right,
@@ -298,15 +287,3 @@ def demo(
     from samewise.cli.demo import run_demo
 
     run_demo(folder)
-
-
-def _run(job: Callable[[], "samewise.Result"], output: Path | None, threads: int | None) -> None:
-    if threads is not None:
-        os.environ["POLARS_MAX_THREADS"] = str(threads)  # Read once, when Polars is imported.
-    from samewise.tables import write_table
-
-    with showing_progress():
-        result = job()
-    if output is None:
-        write_table(result.table, None)
-    print(result.summary, file=sys.stderr)
