@@ -1,0 +1,148 @@
+"""Tell the shapes of input apart."""
+
+import gzip
+import os
+import re
+import zlib
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise.baskets.cells import is_filled, split_cells
+from samewise.baskets.interned import ITEM, Baskets, from_fields, intern
+from samewise.baskets.lists import from_lines, from_lists
+from samewise.runtime.errors import InputError
+from samewise.tables import Source, as_text, read_table, require_columns, row_ids
+from samewise.tables.encoding import decode
+
+BasketSource = Source | Sequence[Collection[Any]]
+
+_LINE_ENDINGS = (".txt", ".dat", ".txt.gz", ".dat.gz")
+_PURCHASE = "(basket|transaction|trans|invoice|receipt|cart|bill)"
+_BASKET_NAME = rf"{_PURCHASE}|({_PURCHASE}|order|session|ticket)[ _.-]?(id|no|num|number)|tid"
+_FLAGS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False, "": False}
+
+
+def read_baskets(
+    source: BasketSource,
+    fields: Sequence[str] = (),
+    separator: str | None = None,
+    *,
+    basket: str | None = None,
+    id: str | None = None,
+) -> Baskets:
+    """Read a list of lists, a file with one basket a line, or a table.
+
+    A table's record is a row, or all the rows that share a value of the column `basket`. Its items
+    are those of `fields`, by default every column but the id. If those are all true or false, the
+    items are the names of the true ones.
+
+    >>> baskets = read_baskets([["tea", "milk", "tea"], ["tea"]])
+    >>> baskets.values[0].to_list(), baskets.offsets.tolist(), baskets.items.tolist()
+    (['milk', 'tea'], [0, 2, 3], [1, 0, 1])
+    """
+    if separator == r"\t":  # As a shell passes it.
+        separator = "\t"
+    is_lines = isinstance(source, str | os.PathLike) and (
+        os.fspath(source).lower().endswith(_LINE_ENDINGS)
+    )
+    if not is_lines and not isinstance(source, list | tuple):
+        return _from_table(read_table(source), list(fields), separator, basket, id)  # type: ignore[arg-type]
+    if named := [name for name in (*fields, basket, id) if name not in (None, ITEM)]:
+        raise InputError(
+            f"There is no column {named[0]!r}: lists, .txt and .dat files have no columns. "
+            "Name none, or give a table such as a .csv file."
+        )
+    if isinstance(source, list | tuple):
+        return from_lists(source)
+    return from_lines(_read_text(Path(str(source))), separator)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+        return decode(gzip.decompress(data) if path.suffix.lower() == ".gz" else data)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        cause = "it is cut short or not gzip. Copy it again, or correct its ending."
+    except OSError as error:
+        cause = f"{error.strerror}. Check the path."
+    except InputError as error:
+        cause = str(error)
+    raise InputError(f"Cannot read {str(path)!r}: {cause}")
+
+
+def _from_table(
+    frame: pl.DataFrame,
+    fields: list[str],
+    separator: str | None,
+    basket: str | None,
+    id: str | None,
+) -> Baskets:
+    require_columns(frame, [*fields, *filter(None, [basket])])
+    notes = []
+    if basket is None and id is None and (basket := _guess_basket(frame, fields)):
+        notes.append(f"Rows that share {basket!r} are one basket.")
+    id, ids = row_ids(frame, id)
+    records = np.arange(frame.height)
+    if basket is not None:
+        ids, records = _group(frame[basket])
+    fields = list(dict.fromkeys(fields)) or [c for c in frame.columns if c not in (id, basket)]
+    if not fields:
+        raise InputError("The table has no column but its id. Name the fields that hold items.")
+    if (flags := _one_hot(frame, fields)) is not None:
+        notes.append("Each column is an item, held where it is true or 1.")
+        names = pl.Series(list(flags)).gather(
+            np.repeat(np.arange(len(flags)), [len(rows) for rows in flags.values()])
+        )
+        return from_fields({ITEM: (records[np.concatenate([*flags.values()])], names)}, ids, notes)
+    items = {}
+    for name in fields:
+        cells = split_cells(frame[name], separator, numbers=basket is None)
+        if separator is None and cells.separator:
+            notes.append(f"{name!r} was split at {cells.separator!r}.")
+        items[name] = (records[cells.rows], cells.items)
+    return from_fields(items, ids, notes)
+
+
+def _guess_basket(frame: pl.DataFrame, fields: list[str]) -> str | None:
+    """A column that is named like a purchase's number, and whose values repeat."""
+    pattern = f"{_BASKET_NAME}|id|order" if frame.width == 2 else _BASKET_NAME
+    for column in frame:
+        named = column.name not in fields and re.fullmatch(pattern, column.name.strip().lower())
+        if named and not column.dtype.is_nested() and column.n_unique() < len(column):
+            return column.name
+    return None
+
+
+def _group(column: pl.Series) -> tuple[pl.Series, Any]:
+    """Each basket's id, in order of appearance, and each row's basket."""
+    keys = as_text(column)
+    if len(blank := (~is_filled(keys)).arg_true()):
+        raise InputError(
+            f"Column {column.name!r} cannot say which basket a row is in: it is blank in "
+            f"{len(blank):,} row(s), such as row {blank[0] + 1:,}. Fill or remove them."
+        )
+    _, codes = intern(keys)
+    firsts = keys.arg_unique().to_numpy()
+    return column.gather(firsts), np.argsort(codes[firsts])[codes]
+
+
+def _one_hot(frame: pl.DataFrame, fields: list[str]) -> dict[str, Any] | None:
+    """The rows in which each field is true, if there are several and all are true or false."""
+    if len(fields) < 2:
+        return None
+    rows = {}
+    for name in fields:
+        column = frame[name]
+        if column.dtype.is_nested():
+            return None
+        if column.dtype != pl.Boolean:
+            text = as_text(column).str.strip_chars().str.to_lowercase()
+            if not text.is_in(list(_FLAGS)).all():
+                return None
+            column = text.is_in([word for word, held in _FLAGS.items() if held])
+        rows[name] = column.arg_true().to_numpy()
+    return rows
