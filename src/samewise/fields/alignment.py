@@ -102,5 +102,5 @@ def _cosine(a: Counter[str], b: Counter[str]) -> float:
 def _shared_kind(columns: list[Column]) -> Kind:
     kinds = {column.kind for column in columns}
     precedence = (Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.PHONE, Kind.EMAIL, Kind.URL)
-    general = (Kind.LONG_TEXT, Kind.TEXT, Kind.CODE, Kind.NUMBER)
+    general = (Kind.CATEGORY, Kind.LONG_TEXT, Kind.TEXT, Kind.CODE, Kind.NUMBER)
     return next(kind for kind in (*precedence, *general) if kind in kinds)

@@ -9,6 +9,7 @@ from samewise.fields.alignment import align_fields
 from samewise.fields.cleaning import header_words
 from samewise.fields.field import Field, Kind
 from samewise.fields.inference import infer_fields
+from samewise.fields.positions import position_columns
 from samewise.runtime.errors import InputError
 from samewise.tables import require_columns
 
@@ -50,13 +51,28 @@ def complete_fields(
         if repeated := [name for name in taken if taken.count(name) > 1]:
             raise InputError(f"The column {repeated[0]!r} is named twice in the fields.")
         names.append([name for name in table.columns if name not in {*taken, *set_aside[side]}])
+    placed = _position(tables, names, given)
+    names = [
+        [n for n in own if not any(n in f.side(s) for f in placed)] for s, own in enumerate(names)
+    ]
     if len(tables) == 2:
         guessed = align_fields(tables, names)
     else:
         guessed = _join_files(tables[0], infer_fields(tables[0], names[0]), files)
     if any(field.kind is Kind.NAME and field.names_people for field in (*given, *guessed)):
         guessed = [replace(f, kind=Kind.TEXT) if _is_title(f) else f for f in guessed]
-    return _with_a_name(tables, [*given, *guessed], len(given))
+    return _with_a_name(tables, [*given, *guessed, *placed], len(given))
+
+
+def _position(
+    tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]], given: Sequence[Field]
+) -> list[Field]:
+    """The one position that is guessed, unless one is given. On one side alone it is no use."""
+    if any(field.kind is Kind.POSITION for field in given):
+        return []
+    sides = [position_columns(table, own) for table, own in zip(tables, names, strict=True)]
+    kind = Kind.POSITION if all(sides) else Kind.IGNORE
+    return [Field(kind=kind, **dict(zip(_SIDES, sides, strict=False)))] if any(sides) else []
 
 
 def _is_title(field: Field) -> bool:

@@ -20,10 +20,13 @@ class Kind(StrEnum):
     URL = "url"
     CODE = "code"
     ADDRESS = "address"
+    POSITION = "position"  # Latitude and longitude, in two columns or in one.
+    CATEGORY = "category"
     IGNORE = "ignore"
 
 
-WORDY = frozenset({Kind.NAME, Kind.TEXT, Kind.LONG_TEXT, Kind.ADDRESS})
+WORDY = frozenset({Kind.NAME, Kind.TEXT, Kind.LONG_TEXT, Kind.ADDRESS, Kind.CATEGORY})
+_DEFINING = frozenset({Kind.NAME, Kind.ADDRESS, Kind.POSITION, Kind.PHONE, Kind.EMAIL})
 _LASTING = r"birth|born|[dy]ob|geb|naiss|naci|nasc|生|year|jahr|publish|releas|found"
 _PERSONAL = r"(first|last|given|family|sur|fore|vor|nach|\b[fl])[ _-]?name|pr[eé]nom|apellido|姓"
 
@@ -54,7 +57,7 @@ class Field:
         """Whether the field says which thing a row is. Most dates say only when it was handled."""
         headers = " ".join((*self.columns, *self.right_columns)).lower()
         lasting = self.kind is Kind.DATE and re.search(_LASTING, headers) is not None
-        return lasting or self.kind in (Kind.NAME, Kind.ADDRESS, Kind.PHONE, Kind.EMAIL)
+        return lasting or self.kind in _DEFINING
 
     @property
     def names_people(self) -> bool:

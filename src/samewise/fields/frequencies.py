@@ -22,7 +22,7 @@ class Frequencies:
 
 
 def commonest(texts: pl.Series, counts: Array) -> dict[str, int]:
-    common = np.flatnonzero(counts >= LEAST_REMEMBERED)
+    common = np.flatnonzero((counts >= LEAST_REMEMBERED) & (texts != "").to_numpy())
     common = common[np.argsort(-counts[common], kind="stable")[:MOST_REMEMBERED]]
     return dict(zip(texts.gather(common).to_list(), map(int, counts[common]), strict=True))
 

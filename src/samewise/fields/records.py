@@ -13,7 +13,9 @@ import polars as pl
 from samewise.fields.cleaning import clean
 from samewise.fields.field import Field, Kind
 from samewise.fields.frequencies import Frequencies, commonest, most_rarity, rarity
+from samewise.fields.globe import points_of
 from samewise.fields.placeholders import blank_placeholders
+from samewise.fields.positions import read_positions
 from samewise.fields.strings import Packed, offsets_of, pack
 from samewise.fields.vocabulary import given_names
 from samewise.runtime.kernels import Array
@@ -53,6 +55,7 @@ class Records:
     most_rarity: float  # That of a value that one record holds.
     words: Words
     vocabulary: pl.Series  # The text of each word.
+    points: Array | None  # (records, 3): as `globe` has them, or NaN; None with no position field
     frequencies: Frequencies
 
     def __len__(self) -> int:
@@ -77,7 +80,13 @@ def intern(
     `keep_apart` arrays, which hold an integer a row. Values are at least as common as a
     model has `remembered` them.
     """
-    interned = parallel_map(lambda field: _intern_field(tables, field), fields)
+    placed = next((field for field in fields if field.kind is Kind.POSITION), None)
+    degrees = np.concatenate([
+        read_positions(table, placed.side(side) if placed else ()) for side, table in enumerate(tables)
+    ]) if placed else None  # fmt: skip
+    interned = parallel_map(
+        lambda f: _intern_positions(degrees) if f is placed else _intern_field(tables, f), fields
+    )
     side = np.repeat(np.arange(len(tables), dtype=np.int8), [table.height for table in tables])
     columns = blank_placeholders([codes for _, codes in interned], [f.kind for f in fields])
     sizes = np.array([len(values) for values, _ in interned], np.int64)
@@ -119,6 +128,7 @@ def intern(
         rarity=np.concatenate([np.empty(0, np.float32), *rarities]),
         words=words,
         vocabulary=vocabulary,
+        points=None if degrees is None else points_of(degrees[first_rows]),
         frequencies=Frequencies(
             records=len(codes),
             values=tuple(commonest(*own) for own in by_field),
@@ -142,6 +152,15 @@ def _intern_field(tables: Sequence[pl.DataFrame], field: Field) -> tuple[pl.Seri
         for cells, distinct, texts in cleaned
     ]
     return values.rename("text"), np.concatenate(codes)
+
+
+def _intern_positions(degrees: Array) -> tuple[pl.Series, Array]:
+    """As `_intern_field`, to the nearest centimetre. A position has no text."""
+    known = np.flatnonzero(~np.isnan(degrees[:, 0]))
+    north, east = np.rint((degrees[known] + [90, 180]) * 1e7).astype(np.int64).T
+    codes = np.full(len(degrees), -1, np.int32)
+    distinct, codes[known] = np.unique(north << 32 | east, return_inverse=True)
+    return pl.repeat("", len(distinct), eager=True).rename("text"), codes
 
 
 def _places(items: pl.Series, among: pl.Series) -> Array:
@@ -179,8 +198,8 @@ def _words(
     values: pl.Series, counts: Array, records: int, remembered: dict[str, int]
 ) -> tuple[Words, pl.Series, dict[str, int]]:
     """The words of the values, their texts, and the counts of the commonest."""
-    split = values.str.split(" ")
-    lengths = split.list.len().to_numpy()
+    split = values.replace("", None).str.split(" ")
+    lengths = split.list.len().fill_null(0).to_numpy()
     flat = split.explode().drop_nulls()
     vocabulary = flat.unique(maintain_order=True)
     ids = _places(flat, vocabulary).copy()

@@ -22,6 +22,7 @@ _SEARCH = dict.fromkeys((*WORDY, Kind.EMAIL, Kind.URL), LOOSELY) | {
     Kind.LONG_TEXT: EXACTLY,
     Kind.DATE: EXACTLY,
     Kind.NUMBER: EXACTLY,
+    Kind.POSITION: EXACTLY,
 }
 
 
@@ -75,7 +76,7 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
     for field, kind in enumerate(kinds):
         unequal = np.flatnonzero(both[field] & ~equal[field])
         a, b = left[field, unequal], right[field, unequal]
-        if kind is not Kind.LONG_TEXT and len(unequal):
+        if kind not in (Kind.LONG_TEXT, Kind.POSITION) and len(unequal):
             distance = cpdist(
                 records.texts[a], records.texts[b], scorer=OSA.distance, dtype=np.int32
             )

@@ -16,7 +16,7 @@ from samewise.runtime.kernels import Array
 _USUAL_CHANCE = np.array([0.001, 0.001, 0.002, 0.003, 0.003, 0.01, 0.01, 0.03, 0.03, 0.06, 0.85])
 _PRIOR_PAIRS = 200
 _PRIOR_VALUES = 30
-_CATEGORIES = (Kind.TEXT, Kind.LONG_TEXT, Kind.NUMBER)
+_CATEGORIES = (Kind.TEXT, Kind.CATEGORY, Kind.LONG_TEXT, Kind.NUMBER)
 _MATCHES_A_RECORD = 0.3
 _DECAY = 0.8  # Fields agree together, so each further agreement counts for less.
 

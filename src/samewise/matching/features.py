@@ -93,7 +93,7 @@ def fit_spellings(
     """Learn each field's edit distance from the `sure` pairs in which it is spelt differently."""
     spellings: list[PairHmm | None] = []
     for at, field in enumerate(records.fields):
-        if field.kind in (Kind.LONG_TEXT, Kind.NUMBER):
+        if field.kind in (Kind.LONG_TEXT, Kind.NUMBER, Kind.POSITION):
             spellings.append(None)
             continue
         cases, left, right = _alignable(records, pairs, compared, at)
