@@ -6,17 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.candidates.canopies import canopy_pairs
+from samewise.candidates.default import default_search
 from samewise.candidates.groups import check_size, pairs_within
 from samewise.candidates.pairs import Pairs
-from samewise.candidates.rare_terms import rare_term_neighbours
-from samewise.candidates.second_pass import neighbours_of_neighbours
 from samewise.candidates.sorted_keys import Key, sorted_neighbours
 from samewise.fields.records import Records
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
-_NEIGHBOURS_A_TABLE = 200_000
-_NEIGHBOURS_A_RECORD = (4, 10)  # The least and the most.
 _WINDOW = 10
 _LOOSE, _TIGHT = 0.25, 0.6
 
@@ -30,7 +27,7 @@ def find_candidates(
     if not records.counts.any() or (link and records.side[0] == records.side[-1]):
         return Pairs.join([])
     repeated = np.flatnonzero((records.copies > 1) & (not link)).astype(np.int32)
-    found = [search(records, keys, link) for search in sources or [_default]]
+    found = [search(records, keys, link) for search in sources or [default_search]]
     return Pairs.join([*found, Pairs(repeated, repeated)]).distinct()
 
 
@@ -39,7 +36,7 @@ def source_named(name: str, codes_of: Callable[[str], Array]) -> Search:
     kind, _, setting = name.partition(":")
     try:
         if name == "default":
-            return _default
+            return default_search
         if kind == "sorted" and (window := int(setting or _WINDOW)) >= 2:
             return _Sorted(window)
         if kind == "canopies":
@@ -55,22 +52,6 @@ def source_named(name: str, codes_of: Callable[[str], Array]) -> Search:
         "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, and "
         "exact:COLUMN[+COLUMN...]."
     )
-
-
-def _default(records: Records, keys: list[Key], link: bool) -> Pairs:
-    """A bounded number of pairs a record, by rare terms and by rare values near in sorted order."""
-    count = len(records)
-    neighbours = int(np.clip(_NEIGHBOURS_A_TABLE // count, *_NEIGHBOURS_A_RECORD))
-    # What shares a rarity of log(count) is met about once a record by chance.
-    chance = float(np.log(count))
-    pairs = Pairs.join([
-        rare_term_neighbours(records, neighbours, chance - 1.5, link),
-        sorted_neighbours(records, keys, chance, link),
-    ])  # fmt: skip
-    if link:
-        return pairs
-    pairs = pairs.distinct()
-    return Pairs.join([pairs, neighbours_of_neighbours(records, pairs, chance + 1)])
 
 
 @dataclass(frozen=True)
