@@ -61,9 +61,10 @@ class TfIdfCosine(Measure):
         return cls(strings=strings, holders=holders)
 
     def _compare_unequal(self, pairs: TextPairs) -> Array:
-        return _dot_products([self._unit_vector(text) for text in pairs.texts], pairs)
+        return _dot_products([self.unit_vector(text) for text in pairs.texts], pairs)
 
-    def _unit_vector(self, text: str) -> dict[str, float]:
+    def unit_vector(self, text: str) -> dict[str, float]:
+        """Return the weight of each word of `text`; their squares sum to 1."""
         strings = self._strings()
         weights = {
             word: count * math.log1p(strings / self.holders.get(word, 1))

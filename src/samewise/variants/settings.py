@@ -1,0 +1,135 @@
+"""The user's choices on what counts as a variant, checked before any data is read."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import polars as pl
+
+from samewise.runtime.errors import InputError
+from samewise.similarity.measure import Measure
+from samewise.variants.synonyms import read_synonyms
+
+if TYPE_CHECKING:
+    from samewise.matching.model import Model
+
+File = str | PathLike[str]
+Function = Callable[[Any, Any], float]
+VariantMethod = Literal["default", "softapriori"]
+_Way = str | Measure | Function
+_OneMeasure = _Way | tuple[_Way, float]
+_OneLexicon = File | Sequence[Sequence[str]]
+MeasureOption = _OneMeasure | Sequence[str] | Mapping[str, _OneMeasure] | None
+SynonymsOption = _OneLexicon | Sequence[File] | Mapping[str, _OneLexicon] | None
+PairsOption = str | Iterable[str | Sequence[str]] | None
+
+PAPERS_THRESHOLD = 0.7
+_WITHOUT_THRESHOLD = ("evidence", "exact")
+_NAMES = (*_WITHOUT_THRESHOLD, "affine", "levenshtein", "cosine", "semantic", "numbers", "model")
+
+
+@dataclass(frozen=True)
+class Choice:
+    way: _Way
+    threshold: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class VariantSettings:
+    """Made by `variant_settings`. A field named `None` stands for every field."""
+
+    method: VariantMethod = "default"
+    measures: Mapping[str | None, Choice] = field(default_factory=dict)
+    synonyms: tuple[tuple[str | None, pl.DataFrame], ...] = ()
+    same: tuple[tuple[str, str], ...] = ()
+    apart: tuple[tuple[str, str], ...] = ()
+    model: "Model | None" = None
+    files: tuple[File, ...] = ()  # Those that were read, which no output may replace.
+
+
+def variant_settings(
+    *,
+    method: VariantMethod | None = None,
+    measure: MeasureOption = None,
+    synonyms: SynonymsOption = None,
+    same: PairsOption = None,
+    apart: PairsOption = None,
+    model: "Model | File | None" = None,
+) -> VariantSettings:
+    """Check the options that the verbs share, and read the files that they name.
+
+    >>> variant_settings(measure="title=cosine:0.8").measures
+    {'title': Choice(way='cosine', threshold=0.8)}
+    """
+    if method is not None and method not in get_args(VariantMethod):
+        raise InputError(f"There is no method {method!r}. Use default or softapriori.")
+    measures = {name: _choice(one) for name, one in _by_field(measure)}
+    lexicons = _by_field(synonyms)
+    files = [one for _, one in lexicons if isinstance(one, str | PathLike)]
+    if isinstance(model, str | PathLike):
+        from samewise.matching.model import Model
+
+        files.append(model)
+        model = Model.load(model)
+    if model is None and any(choice.way == "model" for choice in measures.values()):
+        raise InputError("The measure 'model' needs a model. Give the one that `train` wrote.")
+    return VariantSettings(
+        method=method or "default",
+        measures=measures,
+        synonyms=tuple((name, read_synonyms(one)) for name, one in lexicons),
+        same=_pairs(same),
+        apart=_pairs(apart),
+        model=model,
+        files=tuple(files),
+    )
+
+
+def _by_field(option: Any) -> list[tuple[str | None, Any]]:
+    if isinstance(option, Mapping):
+        return list(option.items())
+    if option is None:
+        return []
+    several = isinstance(option, list | tuple) and all(
+        isinstance(one, str | PathLike) for one in option
+    )
+    named = []
+    for one in option if several else [option]:
+        name, equals, rest = one.rpartition("=") if isinstance(one, str) else ("", "", one)
+        named.append((name if equals else None, rest))
+    return named
+
+
+def _choice(given: Any) -> Choice:
+    way, threshold = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+    if isinstance(way, str) and ":" in way:
+        way, _, written = way.partition(":")
+        threshold = pl.Series([written.strip()]).cast(pl.Float64, strict=False).item()
+        threshold = written if threshold is None else threshold
+    if not (callable(way) or isinstance(way, Measure) or way in _NAMES):
+        raise InputError(f"There is no measure {way!r}. Use one of {', '.join(_NAMES)}.")
+    if threshold is None:
+        return Choice(way)
+    if way in _WITHOUT_THRESHOLD:
+        raise InputError(f"The measure {way!r} takes no threshold. Leave it out.")
+    if not (isinstance(threshold, Real) and 0 < float(threshold) <= 1):
+        raise InputError(f"A threshold is a number above 0 and at most 1, not {threshold!r}.")
+    return Choice(way, float(threshold))
+
+
+def _pairs(option: PairsOption) -> tuple[tuple[str, str], ...]:
+    pairs = []
+    for given in [option] if isinstance(option, str) else option or ():
+        parts = _sides(given) if isinstance(given, str) else given
+        if not isinstance(parts, Sequence) or len(parts) != 2:
+            raise InputError(
+                f"{given!r} is not a pair of values. Write A=B, with \\= for a sign in a value; "
+                "or, in Python, a list of pairs such as [('A', 'B')]."
+            )
+        pairs.append((str(parts[0]).strip(), str(parts[1]).strip()))
+    return tuple(pairs)
+
+
+def _sides(pair: str) -> list[str]:
+    return [side.replace("\0", "=") for side in pair.replace("\\=", "\0").split("=")]
