@@ -68,7 +68,9 @@ def number_links(values: pl.Series, threshold: float) -> Links:
     order = np.argsort(numbers)
     order = order[np.isfinite(numbers[order])]
     if not len(order):
-        raise InputError(f"it holds no numbers, but text such as {values[0]!r}. Change its measure.")
+        raise InputError(
+            f"it holds no numbers, but text such as {values[0]!r}. Change its measure."
+        )
     numbers, tally = numbers[order] / 2, Tally(threshold)  # Halved, no difference overflows.
     span = numbers[-1] - numbers[0] or 1.0
     reach = np.searchsorted(numbers, numbers + (1 - threshold + ROUNDING) * span, side="right")
@@ -76,7 +78,9 @@ def number_links(values: pl.Series, threshold: float) -> Links:
     tally.expect(int(sizes.sum()))
     left, step = runs_of(sizes)
     right = left + step + 1
-    return Links.of(order[left], order[right], 1 - (numbers[right] - numbers[left]) / span, "similar")
+    return Links.of(
+        order[left], order[right], 1 - (numbers[right] - numbers[left]) / span, "similar"
+    )
 
 
 def all_pairs(count: int, score: Callable[[Array, Array], Array], threshold: float) -> Links:
