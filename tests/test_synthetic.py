@@ -118,3 +118,39 @@ def test_misplaced_values_land_in_other_columns():
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(InputError, match=message):
         generate(**options)
+
+
+def test_places_include_chains_malls_and_parts():
+    table = labelled("places", rows=3000, duplicates=0, noise=0)
+    assert entities_sharing(table, "name", "website") > 100
+    buildings = table.with_columns(pl.col("address").str.replace(r" Suite \d+", ""))
+    assert buildings.group_by("address", "postcode").len()["len"].max() > 10
+    names = set(table["name"])
+    assert sum(f"{name} Cafe" in names for name in names) > 3
+
+
+def test_an_address_says_where_a_place_is():
+    table = labelled("places", rows=3000, duplicates=0, noise=0)
+    spans = table.group_by("address", "postcode").agg(
+        pl.col("lat", "lon").cast(float).max() - pl.col("lat", "lon").cast(float).min()
+    )
+    assert max(spans["lat"].max(), spans["lon"].max()) < 0.002
+
+
+def test_recorded_positions_are_better_than_geocoded_ones():
+    table = labelled("places", rows=5000).with_columns(pl.col("lat").cast(float))
+    spread = (pl.col("lat").max() - pl.col("lat").min()).alias("spread")
+    copies = table.group_by("source", "entity").agg(spread, pl.col("lat").count())
+    usual = dict(
+        copies.filter(pl.col("lat") > 1).group_by("source").agg(pl.median("spread")).rows()
+    )
+    assert 0 < 2 * usual["gps"] < usual["yellow page"]
+    geocoded = table.filter(pl.col("source") == "yellow page")
+    assert geocoded["lat"].null_count() > 50
+    assert (
+        geocoded.drop_nulls("lat")
+        .group_by("lat", "lon")
+        .agg(pl.col("address").n_unique())["address"]
+        .max()
+        > 10
+    )

@@ -5,8 +5,8 @@ from random import Random
 
 from samewise.synthetic.vocabulary import STREETS, common, entries, invented_word, skewed_rank
 
-_CITIES = entries("cities")
-_ZIPS_IN_A_CITY = 30  # The region's other zips, up to 99, each belong to one small town.
+CITIES = entries("cities")
+ZIPS_IN_A_CITY = 30  # The region's other zips, up to 99, each belong to one small town.
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,17 @@ class Place:
     area_code: str
 
 
-def draw_place(rng: Random, *, regions: int = len(_CITIES)) -> Place:
+def draw_place(rng: Random, *, regions: int = len(CITIES)) -> Place:
     """Draw a place in or near one of the `regions` largest cities."""
     region = skewed_rank(rng, regions, scale=10)
-    city, state, zip_start, area_code = _CITIES[region]
-    zone = 1 + skewed_rank(rng, 99, scale=40)
-    if zone > _ZIPS_IN_A_CITY:
-        city = invented_word(zone * len(_CITIES) + region, "town_endings")
+    return place_of(region, 1 + skewed_rank(rng, 99, scale=40))
+
+
+def place_of(region: int, zone: int) -> Place:
+    """The place whose zip code ends in `zone`, from 1 to 99, in a region."""
+    city, state, zip_start, area_code, *_ = CITIES[region]
+    if zone > ZIPS_IN_A_CITY:
+        city = invented_word(zone * len(CITIES) + region, "town_endings")
     return Place(city, state, f"{zip_start}{zone:02}", area_code)
 
 

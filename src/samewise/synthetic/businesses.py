@@ -51,8 +51,24 @@ def _draw_firm(rng: Random, chains: list[Record]) -> Record:
     if chains and rng.random() < 0.1:
         return rng.choice(chains)
     sector, category, *nouns = common(rng, "trades").split("/")
+    brand = draw_brand(rng)
+    name = f"{brand} {rng.choice(nouns)}"
+    form = f" {common(rng, 'legal_forms')}" if rng.random() < 0.25 else ""
+    firm = {
+        "name": name + form,
+        "website": website_of(name),
+        "sector": sector,
+        "category": category,
+    }
+    if rng.random() < 0.02:
+        chains.append(firm)
+    return firm
+
+
+def draw_brand(rng: Random) -> str:
+    """Draw the words of a name that do not say what the business does."""
     owner = SURNAMES.draw(rng)
-    brand = rng.choice(
+    return rng.choice(
         [
             owner,
             f"{owner}'s",
@@ -60,17 +76,10 @@ def _draw_firm(rng: Random, chains: list[Record]) -> Record:
             f"{common(rng, 'brands')} {STREETS.draw(rng)}",
         ]
     )
-    name = f"{brand} {rng.choice(nouns)}"
-    form = f" {common(rng, 'legal_forms')}" if rng.random() < 0.25 else ""
-    firm = {
-        "name": name + form,
-        "website": f"www.{''.join(filter(str.isalnum, anyascii(name).lower()))}.example",
-        "sector": sector,
-        "category": category,
-    }
-    if rng.random() < 0.02:
-        chains.append(firm)
-    return firm
+
+
+def website_of(name: str) -> str:
+    return f"www.{''.join(filter(str.isalnum, anyascii(name).lower()))}.example"
 
 
 def enter_business(noise: Noise, business: Record, again: bool) -> Record:

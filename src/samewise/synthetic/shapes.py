@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from random import Random
+from typing import Any
 
 import polars as pl
 
@@ -15,14 +16,15 @@ from samewise.synthetic.businesses import businesses, enter_business
 from samewise.synthetic.citations import enter_citation, papers
 from samewise.synthetic.corruptions import Noise, Record
 from samewise.synthetic.people import enter_person, enter_person_misplaced, people
+from samewise.synthetic.places import enter_place, places
 
 _ROWS_IN_A_CHUNK = 50_000  # Rows are held as Python objects only this many at a time.
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Shape:
-    entities: Callable[[Random], Iterator[Record]]
-    enter: Callable[[Noise, Record, bool], Record]
+    entities: Callable[[Random], Iterator[Any]]
+    enter: Callable[[Noise, Any, bool], Record]
     duplicates: float
     clumping: float  # The chance that a copy goes to an entity in proportion to its copies so far.
     giant: int = 0  # The copies that go to one entity, if there are twice as many in all.
@@ -38,6 +40,7 @@ _SHAPES = {
     "text": _Shape(entities=papers, enter=enter_citation, duplicates=0.88, clumping=0.5),
     "giant": replace(_MAILING, duplicates=0.45, giant=500),
     "misplaced": replace(_MAILING, enter=enter_person_misplaced),
+    "places": _Shape(entities=places, enter=enter_place, duplicates=0.3, clumping=0.1),
 }
 SHAPES = tuple(_SHAPES)
 
@@ -62,6 +65,7 @@ def generate(
     - text: one column of citations, in large clusters.
     - giant: a mailing list in which one person has half of the copies, up to 500.
     - misplaced: a mailing list with values typed into the wrong column.
+    - places: shops and landmarks with positions, among chains, malls and look-alike neighbours.
 
     Examples
     --------

@@ -53,7 +53,9 @@ class Pool:
     first_invented: int = 0
 
     def draw(self, rng: Random) -> str:
-        rank = skewed_rank(rng, self.count, scale=self.scale, decay=self.decay)
+        return self.word(skewed_rank(rng, self.count, scale=self.scale, decay=self.decay))
+
+    def word(self, rank: int) -> str:
         if rank < len(self.listed):
             return self.listed[rank]
         return invented_word(rank - len(self.listed) + self.first_invented, self.endings)
