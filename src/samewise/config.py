@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field
-from samewise.matching.model import METHODS, Method
+from samewise.matching.presets import PRESETS, Method
 from samewise.runtime.errors import InputError
 from samewise.tables import replacing
 
@@ -22,6 +22,7 @@ _DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
     "neither": (False, False),
 }
 
+_FILES = ("categories", "city_structure")
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "version": ((int,), "a whole number"),
     "id": ((str,), "a column name"),
@@ -31,6 +32,9 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "min_precision": ((float, int), "a number"),
     "method": ((str,), "text"),
     "candidates": ((list,), "a list of sources"),
+    "categories": ((str,), "a file name"),
+    "city_structure": ((str,), "a file name"),
+    "yellow_pages": ((str,), "text"),
     "people": ((bool,), "true or false"),
     "duplicate_free": ((str,), "text"),
     "across_sources": ((bool,), "true or false"),
@@ -52,6 +56,9 @@ class Config:
     min_precision: float | None = None
     method: Method | None = None
     candidates: tuple[str, ...] = ()
+    categories: str | PathLike[str] | None = None
+    city_structure: str | PathLike[str] | None = None
+    yellow_pages: str | None = None  # COLUMN=VALUE, an input file, or a link's left or right.
     people: bool | None = None
     duplicate_free: Side | None = None  # The tables of a link that hold no duplicates.
     across_sources: bool = False
@@ -69,8 +76,8 @@ class Config:
             )
         if self.min_precision and self.threshold:
             raise InputError("A least precision chooses the threshold. Give one or the other.")
-        if self.method not in (None, *METHODS):
-            raise InputError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}.")
+        if self.method not in (None, *PRESETS):
+            raise InputError(f"method must be one of {', '.join(PRESETS)}, not {self.method!r}.")
         if self.duplicate_free not in (None, *_DUPLICATE_FREE):
             raise InputError(
                 f"duplicate_free must be one of {', '.join(_DUPLICATE_FREE)}, "
@@ -82,6 +89,11 @@ class Config:
         """Whether the left and the right table are, if that is stated."""
         return _DUPLICATE_FREE[self.duplicate_free] if self.duplicate_free else None
 
+    @property
+    def files(self) -> dict[str, Path]:
+        """The settings that name an input file."""
+        return {name: Path(file) for name in _FILES if (file := getattr(self, name)) is not None}
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings that are not at their defaults, with a line for each field."""
         lines = [f"version = {VERSION}"]
@@ -89,6 +101,8 @@ class Config:
             value = getattr(self, setting.name)
             if value == setting.default:
                 continue
+            if setting.name in _FILES:
+                value = str(Path(value).absolute())
             if setting.name in ("keys", "fields"):
                 lines += [f"{setting.name} = [", *(f"    {_toml(item)}," for item in value), "]"]
             else:
@@ -98,8 +112,12 @@ class Config:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Config":
+        """A relative file name starts from the folder of the config."""
         try:
-            return cls(**_settings(tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))))
+            settings = _settings(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
+            for name in settings.keys() & _FILES:
+                settings[name] = str(Path(path).parent / settings[name])
+            return cls(**settings)
         except OSError as error:
             raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
         except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:

@@ -1,8 +1,8 @@
 """Settle what a job works on: its ids, fields, rules and labels, checked before the long work."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -19,12 +19,16 @@ from samewise.fields.strings import offsets_of
 from samewise.labels.conflicts import check_pairs
 from samewise.labels.files import Names, labels_frame, read_answers
 from samewise.labels.names import RowNames
-from samewise.matching.model import Method, Model
+from samewise.matching.model import Model
+from samewise.matching.presets import PRESETS, Method, Preset
+from samewise.places.hierarchy import Hierarchies, Hierarchy
+from samewise.places.listings import Listings, yellow_page_column, yellow_page_rows
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.tables import Source, as_text, require_columns, row_ids, stack
 
 MOST_FIELDS = 200
+_SIDES = ("left", "right")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,8 @@ class Job:
     model: Model | None
     names: Names
     answers: Answers
-    searches: tuple[Search, ...]  # One for each of the config's sources of candidates.
+    listings: Listings
+    codes_of: Callable[[str], Array]  # Numbers the rows' cells in a named column.
 
     def __post_init__(self) -> None:
         check_pairs(self.answers, self.names)
@@ -46,10 +51,21 @@ class Job:
                 f"The model's method is {self.model.method}, not {self.config.method}. "
                 "Leave the method out, or learn a new model."
             )
+        _ = self.searches  # A misspelt source is refused before the long work.
 
     @property
     def method(self) -> Method:
         return self.model.method if self.model else self.config.method or "default"
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.method]
+
+    @cached_property
+    def searches(self) -> dict[str, Search]:
+        """The sources of candidates, by name."""
+        names = self.config.candidates or (self.preset.candidates,)
+        return {name: source_named(name, self.codes_of) for name in names}
 
     @property
     def link(self) -> bool:
@@ -66,6 +82,10 @@ class Job:
 
     def side_of_row(self) -> Array:
         return np.repeat(np.arange(len(self.tables)), [table.height for table in self.tables])
+
+    def yellow_pages(self) -> Array | None:
+        """Whether each row is from yellow pages, the left table's first; None if that is unsaid."""
+        return self.listings.yellow
 
     def rows_of(self, records: Records, pairs: Pairs) -> Pairs:
         """Two rows for each pair of records: of identical rows, those with the first ids."""
@@ -118,6 +138,7 @@ def dedupe_job(
         differ.append(np.repeat(np.arange(len(inputs)), [frame.height for frame in inputs]))
     entity = _entities([table], config, model)
     aside = {*id_names, *config.must_differ, config.entity}
+    aside.add(yellow_page_column(config.yellow_pages, sources))
     fields = _fields([table], config, model, [aside], [frame.columns for frame in inputs])
     names = RowNames(table=table, ids=ids, sources=sources, numbered=None in id_names)
 
@@ -134,7 +155,8 @@ def dedupe_job(
         model=model,
         names=(names, names),
         answers=read_answers(labels, (names, names), entity),
-        searches=tuple(source_named(name, codes_of) for name in config.candidates),
+        listings=_listings((table,), inputs, sources, fields, config, model),
+        codes_of=codes_of,
     )
 
 
@@ -153,7 +175,8 @@ def link_job(
     right_id, right_ids = row_ids(right, config.right_id or config.id)
     config = replace(config, fields=_mirrored(config.fields, set(right.columns) - {right_id}))
     entity = _entities([left, right], config, model)
-    aside = [{left_id, config.entity}, {right_id, config.entity}]
+    marker = yellow_page_column(config.yellow_pages, _SIDES)
+    aside = [{left_id, config.entity, marker}, {right_id, config.entity, marker}]
     fields = _fields([left, right], config, model, aside)
     _require_pairing(fields)
     names = (
@@ -176,7 +199,31 @@ def link_job(
         model=model,
         names=names,
         answers=read_answers(labels, names, entity),
-        searches=tuple(source_named(name, codes_of) for name in config.candidates),
+        listings=_listings((left, right), (left, right), _SIDES, fields, config, model),
+        codes_of=codes_of,
+    )
+
+
+def _listings(
+    tables: tuple[pl.DataFrame, ...],
+    inputs: Sequence[pl.DataFrame],
+    sources: Sequence[str],
+    fields: tuple[Field, ...],
+    config: Config,
+    model: Model | None,
+) -> Listings:
+    """A tree in a file takes the place of the model's."""
+    kept = model.trees if model else Hierarchies()
+    read = {name: Hierarchy.read(file) for name, file in config.files.items()}
+    return Listings(
+        tables=tables,
+        fields=fields,
+        source=np.repeat(np.arange(len(inputs), dtype=np.int32), [t.height for t in inputs]),
+        yellow=yellow_page_rows(config.yellow_pages, inputs, sources),
+        trees=Hierarchies(
+            categories=read.get("categories", kept.categories),
+            city=read.get("city_structure", kept.city),
+        ),
     )
 
 

@@ -52,14 +52,14 @@ class Outcome:
 def make_records(job: Job) -> tuple[Records, list[Key]]:
     keys, remembered = job.keys(), job.model.frequencies if job.model else None
     with advancing("Cleaning"):
-        records = intern(job.tables, job.fields, job.keep_apart(), remembered)
+        records = intern(job.listings.expanded_tables(), job.fields, job.keep_apart(), remembered)
     return records, choose_keys(records) if keys is None else keys
 
 
 def prepare(job: Job) -> Prepared:
     records, keys = make_records(job)
     with advancing("Finding candidates"):
-        pairs = find_candidates(records, keys, link=job.link, sources=job.searches)
+        pairs = find_candidates(records, keys, link=job.link, sources=job.searches.values())
         pairs = pairs[job.rules.merged(records.of_row, records.first_row).allow(pairs)]
     people = job.config.people
     if people is None:
@@ -82,7 +82,7 @@ def find_duplicates(job: Job) -> tuple[Outcome, RowClusters]:
             job.rules,
             job.answers,
             job.id_ranks() if job.answers else None,
-            transitive=job.method != "default",
+            transitive=job.preset.transitive,
         )
 
 
@@ -136,7 +136,7 @@ def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
 
 def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
     """Also the scorer, ready for this table, and the log odds of its candidates."""
-    if job.model or not job.answers or job.method != "default":  # Nothing will be held out.
+    if job.model or not job.answers or not job.preset.holds_out:  # Nothing will be held out.
         _asked_threshold(job, job.model.held_out if job.model else None)
     prepared = prepare(job)
     records, pairs = prepared.records, prepared.candidates
@@ -156,7 +156,7 @@ def _weigh(
 ) -> tuple[Array, tuple[bool, bool]]:
     """Probabilities that count a link's rivals; and whether each side may have one partner only."""
     free = job.config.free_of_duplicates
-    if not job.link or scorer.weighs_rivals or job.method != "default":
+    if not job.link or scorer.weighs_rivals or not job.preset.calibrated:
         return sigmoid(log_odds), (free[1], free[0]) if free else (False, False)
     count = len(prepared.candidates)
     left, right = find_rivalries(
@@ -188,6 +188,7 @@ def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array)
             scorer=learned.scorer,
             method=job.method,
             held_out=held_out,
+            trees=job.listings.trees,
         ),
         prepared=prepared,
         probability=probability,
@@ -198,7 +199,7 @@ def _asked_threshold(job: Job, held_out: HeldOut | None) -> float | None:
     config = job.config
     if config.min_precision is None:
         return config.threshold
-    if job.method != "default":
+    if not job.preset.holds_out:
         raise InputError(
             f"The method {job.method} holds no labels out, so it cannot estimate precision. "
             "Set a threshold instead, or use the default method."

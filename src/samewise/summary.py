@@ -86,7 +86,7 @@ def _details(job: Job, outcome: Outcome) -> dict[str, str]:
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
         "Ignored": ", ".join(dict.fromkeys(_shown(field.label) for field in ignored)),
         "Taken as": "people, who may move house" if outcome.model.people else "",
-        "Searched": f"{_count(len(outcome.probability), 'pair')}, by {_searches(outcome)}",
+        "Searched": f"{_count(len(outcome.probability), 'pair')}, by {_searches(job, outcome)}",
         "Labels": _labels(job),
         "Method": job.method if job.method != "default" else "",
         "Threshold": f"{outcome.model.threshold:g}",
@@ -95,11 +95,10 @@ def _details(job: Job, outcome: Outcome) -> dict[str, str]:
     return {name: text for name, text in details.items() if text}
 
 
-def _searches(outcome: Outcome) -> str:
+def _searches(job: Job, outcome: Outcome) -> str:
     keys = dict.fromkeys(name for key in outcome.config.keys or () for name in key)
     default = "rare words" + (f" and by {', '.join(map(_shown, keys))}" if keys else "")
-    sources = outcome.config.candidates or ("default",)
-    return "; by ".join(default if name == "default" else _shown(name) for name in sources)
+    return "; by ".join(default if name == "default" else _shown(name) for name in job.searches)
 
 
 def _labels(job: Job) -> str:
@@ -136,7 +135,7 @@ def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
             f"The data does not settle {_count(doubtful, 'pair')}, which could go either way. "
             f"Sort by {column} and check the lowest."
         )
-    if job.method != "default":
+    if not job.preset.calibrated:
         doubts.append(
             f"The probabilities of {job.method} only rank the pairs. "
             "If different things were matched, raise the threshold."

@@ -10,7 +10,8 @@ from samewise.api.pair_tables import Review, link_table
 from samewise.clusters.rows import RowClusters
 from samewise.config import Config, Side
 from samewise.job import Job
-from samewise.matching.model import Method, Model
+from samewise.matching.model import Model
+from samewise.matching.presets import Method
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_clusters, summarise_links
 from samewise.tables import Source, free_name, to_kind_of, with_columns_like
@@ -33,6 +34,9 @@ def dedupe(
     across_sources: bool = False,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
+    categories: File | None = None,
+    city_structure: File | None = None,
+    yellow_pages: str | None = None,
     config: Config | File | None = None,
     model: Model | File | None = None,
     save_config: File | None = None,
@@ -53,9 +57,7 @@ def dedupe(
     """
     sources, band = listed(table), Review(review, review_low, review_high)
     outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
-    outputs.check(*sources, *listed(labels), config, model)
-    band.check()
-    config = settings(
+    chosen = settings(
         config,
         id=id,
         entity=entity,
@@ -66,9 +68,14 @@ def dedupe(
         across_sources=across_sources or None,
         method=method,
         candidates=candidates,
+        categories=categories,
+        city_structure=city_structure,
+        yellow_pages=yellow_pages,
     )
+    outputs.check(*sources, *listed(labels), config, model, *chosen.files.values())
+    band.check()
     with thread_limit(threads):
-        job = read_job(sources, None, config, model, labels)
+        job = read_job(sources, None, chosen, model, labels)
         outcome, clusters = pipeline.find_duplicates(job)
 
     rows, added = job.tables[0], _cluster_columns(job, clusters)
@@ -103,6 +110,9 @@ def link(
     duplicate_free: Side | None = None,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
+    categories: File | None = None,
+    city_structure: File | None = None,
+    yellow_pages: str | None = None,
     config: Config | File | None = None,
     model: Model | File | None = None,
     save_config: File | None = None,
@@ -123,9 +133,7 @@ def link(
     """
     band = Review(review, review_low, review_high)
     outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
-    outputs.check(left, right, *listed(labels), config, model)
-    band.check()
-    config = settings(
+    chosen = settings(
         config,
         id=id,
         right_id=right_id,
@@ -136,9 +144,14 @@ def link(
         duplicate_free=duplicate_free,
         method=method,
         candidates=candidates,
+        categories=categories,
+        city_structure=city_structure,
+        yellow_pages=yellow_pages,
     )
+    outputs.check(left, right, *listed(labels), config, model, *chosen.files.values())
+    band.check()
     with thread_limit(threads):
-        job = read_job([left], right, config, model, labels)
+        job = read_job([left], right, chosen, model, labels)
         outcome, links = pipeline.find_links(job)
 
     matches, doubtful = link_table(job, links), band.table(job, outcome)

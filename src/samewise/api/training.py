@@ -10,7 +10,8 @@ from samewise.api.options import File, Outputs, Result, Sources, listed, read_jo
 from samewise.candidates import Pairs
 from samewise.config import Config
 from samewise.labels.files import read_pairs
-from samewise.matching.model import Method, Model
+from samewise.matching.model import Model
+from samewise.matching.presets import Method
 from samewise.runtime.errors import InputError
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_scores, summarise_training
@@ -30,6 +31,9 @@ def train(
     min_precision: float | None = None,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
+    categories: File | None = None,
+    city_structure: File | None = None,
+    yellow_pages: str | None = None,
     config: Config | File | None = None,
     save_config: File | None = None,
     threads: int | None = None,
@@ -40,8 +44,7 @@ def train(
     known entity ids. The result's table is the pairs labelled yes or no, once each.
     """
     outputs = Outputs(model=output, config=save_config)
-    outputs.check(table, right, *listed(labels), config)
-    config = settings(
+    chosen = settings(
         config,
         id=id,
         right_id=right_id,
@@ -50,9 +53,13 @@ def train(
         min_precision=min_precision,
         method=method,
         candidates=candidates,
+        categories=categories,
+        city_structure=city_structure,
+        yellow_pages=yellow_pages,
     )
+    outputs.check(table, right, *listed(labels), config, *chosen.files.values())
     with thread_limit(threads):
-        job = read_job([table], right, config, labels=labels)
+        job = read_job([table], right, chosen, labels=labels)
         if not job.answers:
             raise InputError(
                 "There is nothing to train on. Give labels with a yes or a no, or a column of "
@@ -83,6 +90,9 @@ def score(
     threshold: float | None = None,
     min_precision: float | None = None,
     candidates: str | Sequence[str] = (),
+    categories: File | None = None,
+    city_structure: File | None = None,
+    yellow_pages: str | None = None,
     config: Config | File | None = None,
     threads: int | None = None,
 ) -> Result:
@@ -92,17 +102,20 @@ def score(
     `match`, which is 1 from the threshold up and otherwise 0.
     """
     outputs = Outputs(table=output)
-    outputs.check(table, right, pairs, config, model)
-    config = settings(
+    chosen = settings(
         config,
         id=id,
         right_id=right_id,
         threshold=threshold,
         min_precision=min_precision,
         candidates=candidates,
+        categories=categories,
+        city_structure=city_structure,
+        yellow_pages=yellow_pages,
     )
+    outputs.check(table, right, pairs, config, model, *chosen.files.values())
     with thread_limit(threads):
-        job = read_job([table], right, replace(config, entity=None), model)
+        job = read_job([table], right, replace(chosen, entity=None), model)
         rows = read_pairs(pairs, job.names)
         outcome, probability = pipeline.score_rows(job, rows)
 

@@ -1,6 +1,6 @@
 """The sources of candidate pairs that a user can choose among, and how each is named."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,7 @@ Search = Callable[[Records, list[Key], bool], Pairs]  # Of records, keys and whe
 
 
 def find_candidates(
-    records: Records, keys: list[Key], *, link: bool, sources: Sequence[Search] = ()
+    records: Records, keys: list[Key], *, link: bool, sources: Collection[Search] = ()
 ) -> Pairs:
     """The distinct pairs of all `sources`, or the default's; for a link, across the two tables."""
     if not records.counts.any() or (link and records.side[0] == records.side[-1]):

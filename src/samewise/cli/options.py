@@ -18,6 +18,7 @@ class Method(StrEnum):
     default = "default"
     marlin = "marlin"
     sum = "sum"
+    zheng = "zheng"
 
 
 def file_option(help: str, *flags: str) -> Any:
@@ -69,12 +70,24 @@ ReviewLow = Annotated[float | None, Option(help="The least probability to review
 ReviewHigh = Annotated[
     float | None, Option(help="The probability from which a pair needs no review. Default: 0.8.")
 ]
-MethodName = Annotated[Method | None, Option(help="marlin and sum need labels.")]
+MethodName = Annotated[Method | None, Option(help="marlin, sum and zheng need labels.")]
 Candidates = Annotated[
     list[str] | None,
     Option(
         metavar="SOURCE",
-        help="A source of pairs to compare: default, sorted[:WINDOW], canopies[:LOOSE,TIGHT] or "
-        "exact:COLUMN[+COLUMN]. Repeatable.",
+        help="A source of pairs to compare: default, sorted[:WINDOW], canopies[:LOOSE,TIGHT], "
+        "nearby[:METRES] or exact:COLUMN[+COLUMN]. Repeatable.",
+    ),
+]
+Categories = Annotated[Path | None, file_option("A tree of categories: category, parent.")]
+CityStructure = Annotated[
+    Path | None, file_option("For zheng, a tree of districts and postcodes: name, parent.")
+]
+YellowPages = Annotated[
+    str | None,
+    Option(
+        metavar="ROWS",
+        help="The places whose address is surer than their position: COLUMN=VALUE, one of the "
+        "files, or a link's left or right.",
     ),
 ]

@@ -25,7 +25,7 @@ def score_sources(job: Job, entity: pl.Series) -> tuple[SourceScore, ...]:
         return SourceScore(name=name, recall=recall, pairs=len(pairs), seconds=seconds)
 
     scores, found = [], []
-    for name, search in zip(job.config.candidates, job.searches, strict=True):
+    for name, search in job.searches.items():
         run = partial(find_candidates, records, keys, link=job.link, sources=[search])
         found.append(run())  # The first run also loads kernels, so a second one is timed.
         scores.append(score(name, found[-1], timeit(run, number=1)))

@@ -7,7 +7,7 @@ from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.learning import learn
 from samewise.matching.marlin import learn_marlin, learn_sum
-from samewise.matching.model import Method
+from samewise.matching.presets import Method
 
 
 def learn_by(

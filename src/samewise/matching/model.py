@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
 from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field, Kind
@@ -12,13 +12,12 @@ from samewise.fields.frequencies import Frequencies
 from samewise.matching.held_out import HeldOut
 from samewise.matching.linear import LinearScorer
 from samewise.matching.marlin import MarlinScorer, SumScorer
+from samewise.matching.presets import PRESETS, Method
 from samewise.matching.scorer import Scorer
 from samewise.matching.trees import TreeScorer
+from samewise.places.hierarchy import Hierarchies
 from samewise.runtime.errors import InputError
 from samewise.tables import replacing
-
-Method = Literal["default", "marlin", "sum"]
-METHODS: tuple[Method, ...] = get_args(Method)
 
 FORMAT = "samewise model"
 VERSION = 1
@@ -38,6 +37,7 @@ class Model:
     scorer: Scorer
     method: Method = "default"
     held_out: HeldOut | None = None  # Where there were enough labels.
+    trees: Hierarchies
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(field.label for field in self.fields)}>"
@@ -52,6 +52,7 @@ class Model:
             "method": self.method,
             "held_out": self.held_out.counts if self.held_out else None,
             "scorer": {"name": self.scorer.name, **self.scorer.to_dict(self.fields)},
+            "trees": self.trees.to_dict(),
             "frequencies": asdict(self.frequencies),
         }
         with replacing(path) as temporary:
@@ -92,7 +93,7 @@ def _from_dict(saved: dict[str, Any]) -> Model:
         and all(field.kind is not Kind.IGNORE for field in fields)
         and all(0 <= n < 2**53 for n in (frequencies.records, *numbers))
         and 0 < saved["threshold"] <= 1
-        and saved.get("method", "default") in METHODS
+        and saved.get("method", "default") in PRESETS
     ):
         raise ValueError("its parts do not fit together")
     return Model(
@@ -103,4 +104,5 @@ def _from_dict(saved: dict[str, Any]) -> Model:
         scorer=_SCORERS[saved["scorer"]["name"]].from_dict(saved["scorer"], fields),
         method=saved.get("method", "default"),
         held_out=None if saved.get("held_out") is None else HeldOut.from_list(saved["held_out"]),
+        trees=Hierarchies.from_dict(saved["trees"]),
     )
