@@ -51,7 +51,12 @@ class Job:
                 f"The model's method is {self.model.method}, not {self.config.method}. "
                 "Leave the method out, or learn a new model."
             )
-        _ = self.searches  # A misspelt source is refused before the long work.
+        by_name = any(n.startswith("nearby") for n in (*self.searches, self.preset.candidates))
+        if by_name and all(field.kind is not Kind.NAME for field in self.fields):
+            raise InputError(
+                "The method zheng and the source nearby compare names, and no column was taken as "
+                'one. Name it in a config: fields = [{columns = ["a"], kind = "name"}].'
+            )
 
     @property
     def method(self) -> Method:
@@ -65,7 +70,7 @@ class Job:
     def searches(self) -> dict[str, Search]:
         """The sources of candidates, by name."""
         names = self.config.candidates or (self.preset.candidates,)
-        return {name: source_named(name, self.codes_of) for name in names}
+        return {name: source_named(name, self.codes_of, self.listings) for name in names}
 
     @property
     def link(self) -> bool:

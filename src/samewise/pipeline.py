@@ -145,9 +145,15 @@ def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
     else:
         with advancing("Learning"):
             learned = learn_by(
-                job.method, records, pairs, prepared.labelled, link=job.link, people=prepared.people
+                job.method,
+                records,
+                pairs,
+                prepared.labelled,
+                link=job.link,
+                people=prepared.people,
+                listings=job.listings,
             )
-    scorer = learned.scorer.among(records, pairs)
+    scorer = learned.scorer.given(records, job.listings).among(records, pairs)
     return prepared, learned, scorer, scorer.log_odds(records, pairs, stage="Scoring")
 
 

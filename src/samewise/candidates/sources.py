@@ -8,13 +8,17 @@ import numpy as np
 from samewise.candidates.canopies import canopy_pairs
 from samewise.candidates.default import default_search
 from samewise.candidates.groups import check_size, pairs_within
+from samewise.candidates.nearby import Nearby
 from samewise.candidates.pairs import Pairs
 from samewise.candidates.sorted_keys import Key, sorted_neighbours
 from samewise.fields.records import Records
+from samewise.places.listings import Listings
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
 _WINDOW = 10
+_NEARBY_M = 500
+_FARTHEST_M = 1e6
 _LOOSE, _TIGHT = 0.25, 0.6
 
 Search = Callable[[Records, list[Key], bool], Pairs]  # Of records, keys and whether it is a link.
@@ -31,7 +35,7 @@ def find_candidates(
     return Pairs.join([*found, Pairs(repeated, repeated)]).distinct()
 
 
-def source_named(name: str, codes_of: Callable[[str], Array]) -> Search:
+def source_named(name: str, codes_of: Callable[[str], Array], listings: Listings) -> Search:
     """Read a name such as `sorted:20`. `codes_of` numbers the rows' cells in a named column."""
     kind, _, setting = name.partition(":")
     try:
@@ -43,14 +47,16 @@ def source_named(name: str, codes_of: Callable[[str], Array]) -> Search:
             loose, tight = map(float, setting.split(",")) if setting else (_LOOSE, _TIGHT)
             if 0 < loose <= tight <= 1:
                 return lambda records, _, link: canopy_pairs(records, loose, tight, link)
+        if kind == "nearby" and 0 < (limit_m := float(setting or _NEARBY_M)) <= _FARTHEST_M:
+            return Nearby(limit_m, listings)
     except ValueError:
         pass
     if kind == "exact" and setting:
         return _Exact(setting, np.stack([codes_of(name) for name in setting.split("+")], axis=1))
     raise InputError(
         f"{name!r} is not a source of candidates. The sources are default, sorted[:WINDOW] with a "
-        "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, and "
-        "exact:COLUMN[+COLUMN...]."
+        "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, nearby[:METRES] "
+        "up to 1,000 km, and exact:COLUMN[+COLUMN...]."
     )
 
 

@@ -1,4 +1,4 @@
-"""Boosted trees, grown with scikit-learn and kept as plain arrays."""
+"""Boosted and bagged trees, grown with scikit-learn and kept as plain arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -16,6 +16,10 @@ _LEAVES = 12
 _FEATURES_A_SPLIT = 0.2
 _CASES_A_TREE = 3000
 _RIDGE = 2.0
+_BAGS = 100
+_CASES_A_BAG = 20_000
+_CASES_A_LEAF = 3
+_LEAVES_A_BAG = 128
 
 
 @dataclass(frozen=True)
@@ -101,17 +105,47 @@ def boost(features: Array, match: Array, offset: Array, seed: int) -> Forest:
         nodes = grown.fit(seen, error / weight, sample_weight=weight).tree_
         leaf, count = grown.apply(seen), nodes.node_count
         step = np.bincount(leaf, error, count) / (np.bincount(leaf, curvature, count) + _RIDGE)
-        inner = nodes.children_left >= 0
-        tree = Forest(
-            np.zeros(1, np.int64),
-            np.where(inner, varying[np.maximum(nodes.feature, 0)], -1),
-            np.where(inner, nodes.threshold, (_RATE * step).round(5)),
-            nodes.children_left.astype(np.int64),
-            nodes.children_right.astype(np.int64),
-        )
+        tree = _tree(nodes, varying, _RATE * step)
         log_odds += tree.predict(features)
         trees.append(tree)
     return Forest.join(trees)
+
+
+def bag(features: Array, match: Array) -> tuple[Forest, Array]:
+    """Grow trees on bootstrap samples (Breiman, 1996), which sum to their mean vote for a match.
+
+    Also give each case's mean vote among the trees that did not draw it.
+    """
+    from sklearn.tree import DecisionTreeRegressor
+
+    rng, count, trees = np.random.default_rng(0), len(match), []
+    votes, voters = np.zeros((2, count))
+    for _ in range(_BAGS):
+        drawn = rng.integers(count, size=min(count, _CASES_A_BAG))
+        # On yes and no, squared error splits as Gini impurity does, and a leaf is its share of yes.
+        grown = DecisionTreeRegressor(
+            max_leaf_nodes=_LEAVES_A_BAG,
+            min_samples_leaf=_CASES_A_LEAF,
+            random_state=int(rng.integers(2**31)),
+        )
+        nodes = grown.fit(features[drawn], match[drawn]).tree_
+        trees.append(_tree(nodes, np.arange(features.shape[1]), nodes.value[:, 0, 0]))
+        unseen = np.bincount(drawn, minlength=count) == 0
+        votes += unseen * trees[-1].predict(features)
+        voters += unseen
+    return Forest.join(trees, 1 / _BAGS), votes / np.maximum(voters, 1)
+
+
+def _tree(nodes: Any, columns: Array, leaves: Array) -> Forest:
+    """Copy scikit-learn's `nodes`, which were grown on these `columns` of the features."""
+    inner = nodes.children_left >= 0
+    return Forest(
+        np.zeros(1, np.int64),
+        np.where(inner, columns[np.maximum(nodes.feature, 0)], -1),
+        np.where(inner, nodes.threshold, leaves.round(5)),
+        nodes.children_left.astype(np.int64),
+        nodes.children_right.astype(np.int64),
+    )
 
 
 @kernel

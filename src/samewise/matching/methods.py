@@ -8,6 +8,8 @@ from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.learning import learn
 from samewise.matching.marlin import learn_marlin, learn_sum
 from samewise.matching.presets import Method
+from samewise.matching.zheng import learn_zheng
+from samewise.places.listings import Listings
 
 
 def learn_by(
@@ -18,8 +20,11 @@ def learn_by(
     *,
     link: bool,
     people: bool,
+    listings: Listings,
 ) -> Learned:
     if method == "default":
         return learn(records, candidates, labelled, link=link, people=people)
     labelled = labelled or Labelled(Pairs.join([]), np.empty(0, bool))
+    if method == "zheng":
+        return learn_zheng(records, candidates, labelled, listings)
     return {"marlin": learn_marlin, "sum": learn_sum}[method](records, labelled, link=link)

@@ -15,6 +15,7 @@ from samewise.matching.marlin import MarlinScorer, SumScorer
 from samewise.matching.presets import PRESETS, Method
 from samewise.matching.scorer import Scorer
 from samewise.matching.trees import TreeScorer
+from samewise.matching.zheng import ZhengScorer
 from samewise.places.hierarchy import Hierarchies
 from samewise.runtime.errors import InputError
 from samewise.tables import replacing
@@ -22,7 +23,8 @@ from samewise.tables import replacing
 FORMAT = "samewise model"
 VERSION = 1
 _SCORERS: dict[str, type[Scorer]] = {
-    scorer.name: scorer for scorer in (LinearScorer, TreeScorer, MarlinScorer, SumScorer)
+    scorer.name: scorer
+    for scorer in (LinearScorer, TreeScorer, MarlinScorer, SumScorer, ZhengScorer)
 }
 
 

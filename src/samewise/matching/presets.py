@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Method = Literal["default", "marlin", "sum"]
+Method = Literal["default", "marlin", "sum", "zheng"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,4 +18,5 @@ PRESETS: dict[Method, Preset] = {
     "default": Preset(holds_out=True, calibrated=True),
     "marlin": Preset(transitive=True),
     "sum": Preset(transitive=True),
+    "zheng": Preset(candidates="nearby", holds_out=True),
 }

@@ -11,6 +11,7 @@ from samewise.fields.field import Field
 from samewise.fields.records import Records
 from samewise.matching.comparison import BATCH
 from samewise.matching.regression import sigmoid
+from samewise.places.listings import Listings
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import batches, parallel_map
@@ -31,6 +32,10 @@ class Scorer(ABC):
     @abstractmethod
     def from_dict(cls, saved: dict[str, Any], fields: Sequence[Field]) -> Self:
         """Raise `ValueError`, `LookupError` or `TypeError` for what `to_dict` could not give."""
+
+    def given(self, records: Records, listings: Listings) -> Self:
+        """This scorer, with what it needs of the rows behind the records. Call it before `among`."""
+        return self
 
     def among(self, records: Records, candidates: Pairs) -> Self:
         """This scorer, ready for the table that has these candidates. Call it before scoring."""

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from samewise.fields.field import Field, Kind
-from samewise.places.categories import with_ancestors
-from samewise.places.hierarchy import Hierarchies
+from samewise.fields.records import Records
+from samewise.places.bags import nodes_of
+from samewise.places.categories import category_paths, with_ancestors
+from samewise.places.hierarchy import Hierarchies, Path
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +51,44 @@ class Listings:
             )
             for side, table in enumerate(self.tables)
         ]
+
+    def cells(self, records: Records, fields: Sequence[Field], between: str = ", ") -> pl.Series:
+        """Each record's cells as written, joined; of its rows', the first in sorted order."""
+        columns = [
+            pl.concat(field.text(table, side) for side, table in enumerate(self.tables))
+            for field in fields
+        ]
+        if not columns:
+            return pl.repeat(None, len(records), dtype=pl.String, eager=True)
+        joined = pl.concat_str(map(pl.lit, columns), separator=between, ignore_nulls=True)
+        rows = pl.select(cell=joined, record=pl.Series(records.of_row))
+        return rows.group_by("record").agg(pl.col("cell").min()).sort("record")["cell"]
+
+    def category_nodes(self, records: Records) -> "csr_array":
+        """Each record's categories and their ancestors, as `nodes_of` gives them."""
+        paths, cell = self._category_paths(records)
+        return nodes_of(paths)[cell]
+
+    def top_categories(self, records: Records) -> "csr_array":
+        """As `category_nodes`, with only those top categories that can tell two places apart.
+
+        They are the roots of the user's tree, and the starts of longer paths if every source has
+        them: sources that name things differently do not disagree.
+        """
+        paths, cell = self._category_paths(records)
+        tops = {path[0] for own in paths for path in own if len(path) > 1}
+        for source in np.unique(self.source):
+            used = np.unique(cell[records.of_row[self.source == source]])
+            tops &= {path[0] for at in used for path in paths[at]} or tops
+        tops.update(self.trees.categories.paths if self.trees.categories else ())
+        return nodes_of([[path[:1] for path in own if path[0] in tops] for own in paths])[cell]
+
+    def _category_paths(self, records: Records) -> tuple[list[tuple[Path, ...]], Array]:
+        """The paths of each distinct cell, and the cell of each record."""
+        fields = [field for field in records.fields if field.kind is Kind.CATEGORY]
+        cells = self.cells(records, fields, "|").fill_null("")
+        paths = category_paths(cells.unique().sort().to_list(), self.trees.categories)
+        return paths, cells.rank("dense").to_numpy().astype(np.int64) - 1
 
 
 def yellow_page_column(choice: str | None, sources: Sequence[str]) -> str | None:
