@@ -17,7 +17,7 @@ from samewise.matching.forest import bag
 from samewise.matching.zheng import THRESHOLD
 from samewise.pipeline import prepare
 from samewise.places.features import FEATURES, PlaceFeatures
-from samewise.places.terms import Lexicon, names_of
+from samewise.places.terms import learn_lexicon, names_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
@@ -78,7 +78,7 @@ class Study:
         kept = (labelled.match | candidate) & (labelled.pairs.left != labelled.pairs.right)
         pairs = labelled.pairs[kept]
         names = names_of(records).str.replace_all(" ", "").to_numpy()
-        features = PlaceFeatures.of(records, job.listings, Lexicon())
+        features = PlaceFeatures.of(records, job.listings, learn_lexicon(records))
         return cls(
             match=labelled.match[kept],
             candidate=candidate[kept],
@@ -107,7 +107,7 @@ class Study:
 
     def bagged_trees(self, train: Array, test: Array, features: Sequence[str] = FEATURES) -> Scores:
         """A duplicate that is not a candidate counts as missed."""
-        columns = [FEATURES.index(name) for name in features]
+        columns = np.array([FEATURES.index(name) for name in features])
         forest, _ = bag(self.features[np.ix_(train, columns)], self.match[train])
         said = forest.predict(self.features[np.ix_(test, columns)]) >= THRESHOLD
         return Scores.of(said & self.candidate[test], self.match[test])

@@ -14,7 +14,7 @@ from samewise.matching.labelled import CERTAIN, Labelled, Learned
 from samewise.matching.scorer import Scorer
 from samewise.places.features import FEATURES, PlaceFeatures
 from samewise.places.listings import Listings
-from samewise.places.terms import Lexicon
+from samewise.places.terms import Lexicon, learn_lexicon
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
@@ -40,11 +40,15 @@ class ZhengScorer(Scorer):
         return replace(self, candidates=candidates)
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
-        assert self.features is not None and self.candidates is not None
+        assert self.features is not None
         votes = self.forest.predict(self.features.compare(pairs.left, pairs.right))
         votes = np.clip(np.where(pairs.left == pairs.right, 1, votes), 1 - _SUREST, _SUREST)
-        log_odds = np.where(self.candidates.holds(pairs), np.log(votes / (1 - votes)), -CERTAIN)
-        return log_odds.astype(np.float32)
+        return np.asarray(np.log(votes / (1 - votes)), np.float32)
+
+    def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Array:
+        assert self.candidates is not None
+        log_odds = super().log_odds(records, pairs, stage=stage)
+        return np.where(self.candidates.holds(pairs), log_odds, -CERTAIN)
 
     def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:
         return {"forest": self.forest.to_dict(), "lexicon": asdict(self.lexicon)}
@@ -65,10 +69,11 @@ def learn_zheng(
             "The method 'zheng' learns from pairs labelled yes and pairs labelled no, and needs "
             "some of each. Label more pairs, or use the default method."
         )
-    features, pairs = PlaceFeatures.of(records, listings, Lexicon()), labelled.pairs
+    lexicon, pairs = learn_lexicon(records), labelled.pairs
+    features = PlaceFeatures.of(records, listings, lexicon)
     forest, unseen = bag(features.compare(pairs.left, pairs.right), labelled.match)
     return Learned(
-        scorer=ZhengScorer(forest=forest, lexicon=features.lexicon),
+        scorer=ZhengScorer(forest=forest, lexicon=lexicon),
         held_out=unseen * candidates.holds(pairs),
         threshold=THRESHOLD,
     )

@@ -10,7 +10,7 @@ STEPS = ("area", "postcode", "street", "number")
 # Canada, Britain, Japan and Brazil, then any five or six digits after the start.
 _POSTCODE = (
     r"\b(?<code>[a-z]\d[a-z] ?\d[a-z]\d|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|\d{3}-\d{4}|\d{5}-\d{3})\b"
-    r"|[^\d#-][ ,(]s?(?<digits>\d{5,6})(-\d{4})?\b"
+    r"|(?<before>[^#-])[ ,(]s?(?<digits>\d{5,6})(-\d{4})?\b"
 )
 _UNIT = r"#\s?[\w/-]+|\b(unit|suite|ste|apt|floor|level)\.? ?\w?\d[\w/-]*|\p{Han}{2}街道"
 _NAME = r"(\p{L}+|\d+(st|nd|rd|th))"
@@ -37,8 +37,9 @@ def parse_addresses(addresses: pl.Series, postcodes: pl.Series) -> pl.DataFrame:
     text = fold(addresses).str.replace_all(_UNIT, " ")
     given, written = (_postcode(cells) for cells in ("in " + fold(postcodes), text))
     given = given.fill_null(fold(postcodes))
-    postcode = clean(given.fill_null(written), Kind.CODE)
-    words = clean(text.str.replace_all(r"(\d)-\d+\b", "$1"), Kind.ADDRESS)
+    postcode = given.fill_null(written).str.replace_all(r"\.0$|\W", "").replace("", None)
+    text = text.str.replace(_POSTCODE, "$before ").str.replace_all(r"(\d)-\d+\b", "$1")
+    words = clean(text, Kind.ADDRESS)
     found = [words.str.extract_groups(layout) for layout in _LAYOUTS]
     street, number = (
         pl.coalesce(

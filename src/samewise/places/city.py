@@ -62,14 +62,15 @@ def _address_paths(records: Records, listings: Listings, points: Array) -> list[
         return listings.cells(records, [f for f in records.fields if _headed(f, header)][:1])
 
     streets = [f for f in records.fields if f.kind is Kind.ADDRESS and not _names_region(f)]
-    address, regions = listings.cells(records, streets), list(map(cells, _REGIONS))
+    address = listings.cells(records, streets)
+    regions = [cells(h) for h in _REGIONS if any(_headed(f, h) for f in records.fields)]
     parsed = parse_addresses(address, cells(_POSTAL))
     if listings.trees.city:
         texts = [address, *regions, cells(_POSTAL), parsed["postcode"], parsed["area"]]
         whole = pl.select(pl.concat_str(map(pl.lit, texts), separator=" ", ignore_nulls=True))
         return _named_paths(node_names(whole.to_series()).fill_null(""), listings.trees.city)
     levels = [*(clean(region, Kind.ADDRESS) for region in regions), *parsed]
-    return _filled([level for level in levels if level.count()], parsed["street"], points)
+    return _filled(levels, parsed["street"], points)
 
 
 def _headed(field: Field, header: str) -> bool:
@@ -114,8 +115,7 @@ def _filled(levels: list[pl.Series], street: pl.Series, points: Array) -> list[P
         usual = pl.col("step").drop_nulls().mode().min().over("street")
         step = pl.coalesce("step", pl.when(pl.col("street").is_not_null()).then(usual), pl.lit(""))
         steps.insert(0, frame.select(pl.when("wanted").then(step)).to_series().to_list())
-    paths = [tuple(step for step in own if step is not None) for own in zip(*steps, strict=True)]
-    return paths or [()] * len(points)
+    return [tuple(step for step in own if step is not None) for own in zip(*steps, strict=True)]
 
 
 def _nearest(among: Array, points: Array) -> Array:

@@ -25,16 +25,13 @@ class PlaceFeatures:
     terms: "csr_array"
     city: "csr_array"
     categories: "csr_array"
-    lexicon: Lexicon
 
     @classmethod
-    def of(cls, records: Records, listings: Listings, known: Lexicon) -> Self:
-        terms, lexicon = weigh_terms(records, known)
+    def of(cls, records: Records, listings: Listings, lexicon: Lexicon) -> Self:
         return cls(
-            terms=terms,
+            terms=weigh_terms(records, lexicon)[0],
             city=city_nodes(records, listings),
             categories=listings.category_nodes(records),
-            lexicon=lexicon,
         )
 
     def compare(self, left: Array, right: Array) -> Array:

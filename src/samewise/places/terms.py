@@ -65,7 +65,8 @@ def following(column: str) -> pl.Expr:
 
 def split_names(names: pl.Series, known: Lexicon) -> tuple[pl.DataFrame, dict[str, int]]:
     """The terms of distinct names, laid out as by `words_of`, and the commonest joins."""
-    terms, joins = words_of(names), {}
+    terms = words_of(names)
+    joins: dict[str, int] = {}
     uses, together, strength = pl.col("uses"), pl.col("together"), pl.col("strength")
     for _ in range(_ROUNDS):
         terms = terms.with_columns(
@@ -101,6 +102,10 @@ def split_names(names: pl.Series, known: Lexicon) -> tuple[pl.DataFrame, dict[st
             taken=wins.shift(1, fill_value=False),
         ).filter(~pl.col("taken"))
     return terms.select("name", "term"), joins
+
+
+def learn_lexicon(records: Records) -> Lexicon:
+    return weigh_terms(records, Lexicon())[1]
 
 
 def weigh_terms(records: Records, known: Lexicon) -> tuple["csr_array", Lexicon]:
