@@ -129,7 +129,7 @@ def test_lists_of_categories_are_looked_up_in_the_tree():
 
 @pytest.mark.parametrize("link", [False, True])
 def test_nearby_gives_just_the_pairs_that_pass_the_three_insights(link):
-    table = PLACES.drop_nulls("lat").select("name", "category", "lat", "lon")
+    table = PLACES.filter(pl.col("lat").cast(float) != 0).select("name", "category", "lat", "lon")
     config = Config(candidates=("nearby:3000",))
     job = (
         link_job(table[::2], table[1::2], config, None)

@@ -34,6 +34,8 @@ def test_a_saved_model_dedupes_and_links_other_tables(trained, tmp_path):
     result = samewise.dedupe(OTHER, model=file)
     assert result.table.equals(samewise.dedupe(OTHER, model=trained.model).table)
     assert samewise.evaluate(result, OTHER_TRUTH).f1 > 0.8
+    said = samewise.dedupe(OTHER, model=file, yellow_pages="source=yellow page")
+    assert said.table.equals(result.table)
     assert result.summary.details["Searched"].endswith("by nearby")
     left, right = OTHER[::2], OTHER[1::2]
     links = samewise.link(left, right, model=file, yellow_pages="left")

@@ -1,6 +1,7 @@
 """Settle what a job works on: its ids, fields, rules and labels, checked before the long work."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -217,14 +218,18 @@ def _listings(
     config: Config,
     model: Model | None,
 ) -> Listings:
-    """A tree in a file takes the place of the model's."""
+    """What the config says takes the place of what the model remembers."""
+    yellow = yellow_page_rows(config.yellow_pages, inputs, sources)
+    if yellow is None and model:
+        with suppress(InputError):  # These inputs need not have the model's column or source.
+            yellow = yellow_page_rows(model.yellow_pages, inputs, sources)
     kept = model.trees if model else Hierarchies()
     read = {name: Hierarchy.read(file) for name, file in config.files.items()}
     return Listings(
         tables=tables,
         fields=fields,
         source=np.repeat(np.arange(len(inputs), dtype=np.int32), [t.height for t in inputs]),
-        yellow=yellow_page_rows(config.yellow_pages, inputs, sources),
+        yellow=yellow,
         trees=Hierarchies(
             categories=read.get("categories", kept.categories),
             city=read.get("city_structure", kept.city),

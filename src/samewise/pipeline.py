@@ -195,6 +195,7 @@ def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array)
             method=job.method,
             held_out=held_out,
             trees=job.listings.trees,
+            yellow_pages=job.model.yellow_pages if job.model else job.config.yellow_pages,
         ),
         prepared=prepared,
         probability=probability,

@@ -40,6 +40,7 @@ class Model:
     method: Method = "default"
     held_out: HeldOut | None = None  # Where there were enough labels.
     trees: Hierarchies
+    yellow_pages: str | None = None  # As in the config that it was learned under.
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(field.label for field in self.fields)}>"
@@ -55,6 +56,7 @@ class Model:
             "held_out": self.held_out.counts if self.held_out else None,
             "scorer": {"name": self.scorer.name, **self.scorer.to_dict(self.fields)},
             "trees": self.trees.to_dict(),
+            "yellow_pages": self.yellow_pages,
             "frequencies": asdict(self.frequencies),
         }
         with replacing(path) as temporary:
@@ -107,4 +109,5 @@ def _from_dict(saved: dict[str, Any]) -> Model:
         method=saved.get("method", "default"),
         held_out=None if saved.get("held_out") is None else HeldOut.from_list(saved["held_out"]),
         trees=Hierarchies.from_dict(saved["trees"]),
+        yellow_pages=None if saved["yellow_pages"] is None else str(saved["yellow_pages"]),
     )
