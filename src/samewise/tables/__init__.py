@@ -1,8 +1,16 @@
 """Read and write files and frames. No other package knows a format."""
 
 from samewise.tables.columns import added_column, free_name, require_columns, row_ids, stack
-from samewise.tables.files import check_output, read_table, write_table
+from samewise.tables.files import check_output, is_map, read_table, write_table
 from samewise.tables.frames import Source, to_kind_of, with_columns_like
+from samewise.tables.geometry import (
+    as_wkb,
+    geometry_in,
+    is_geometry,
+    points_as_wkb,
+    projection_of,
+    shapes_in,
+)
 from samewise.tables.headers import plain_headers
 from samewise.tables.outputs import check_writable, replacing
 from samewise.tables.text import as_text
@@ -11,14 +19,21 @@ __all__ = [
     "Source",
     "added_column",
     "as_text",
+    "as_wkb",
     "check_output",
     "check_writable",
     "free_name",
+    "geometry_in",
+    "is_geometry",
+    "is_map",
     "plain_headers",
+    "points_as_wkb",
+    "projection_of",
     "read_table",
     "replacing",
     "require_columns",
     "row_ids",
+    "shapes_in",
     "stack",
     "to_kind_of",
     "with_columns_like",

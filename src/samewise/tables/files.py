@@ -13,12 +13,17 @@ import polars as pl
 from samewise.runtime.errors import InputError
 from samewise.tables.delimited import read_delimited, write_delimited
 from samewise.tables.frames import Source, read_frame
+from samewise.tables.geojson import read_geojson, write_geojson
+from samewise.tables.geometry import geometry_in
 from samewise.tables.json_lines import read_json_lines, write_json_lines
 from samewise.tables.outputs import FilePath, check_writable, replacing
+from samewise.tables.parquet import read_parquet, write_parquet
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_TEXT_ENDINGS = (*_SEPARATORS, ".jsonl", ".ndjson")
-_ENDINGS = (*_TEXT_ENDINGS, *(f"{ending}.gz" for ending in _TEXT_ENDINGS), ".parquet", ".xlsx")
+_MAP_ENDINGS = (".geojson", ".geojsonl")
+_TEXT_ENDINGS = (*_SEPARATORS, ".jsonl", ".ndjson", *_MAP_ENDINGS)
+_PARQUET_ENDINGS = (".parquet", ".geoparquet")
+_ENDINGS = (*_TEXT_ENDINGS, *(f"{end}.gz" for end in _TEXT_ENDINGS), *_PARQUET_ENDINGS, ".xlsx")
 
 
 def read_table(source: Source) -> pl.DataFrame:
@@ -43,16 +48,32 @@ def read_table(source: Source) -> pl.DataFrame:
         raise InputError(f"{cannot}: {error}") from error
 
 
-def check_output(path: FilePath | None, inputs: Iterable[object] = ()) -> None:
-    """Raise `InputError` unless a table can be written to `path`, which none of `inputs` may be."""
+def check_output(
+    path: FilePath | None, inputs: Iterable[object] = (), *, placed: bool = False
+) -> None:
+    """Raise `InputError` unless a table can be written to `path`, which none of `inputs` may be.
+
+    Only a table whose rows are `placed` can be written as GeoJSON.
+    """
     check_writable(path, inputs)
-    if path is not None:
-        _ending(path)
+    if path is not None and is_map(path) and not placed:
+        raise InputError(
+            f"Cannot write {os.fspath(path)!r}: GeoJSON needs positions, and the table has none. "
+            "Choose another ending, such as .csv."
+        )
 
 
-def write_table(frame: pl.DataFrame, path: FilePath | None) -> None:
+def is_map(path: FilePath) -> bool:
+    """Whether the format of `path` needs a shape for each row."""
+    return _ending(path).removesuffix(".gz") in _MAP_ENDINGS
+
+
+def write_table(
+    frame: pl.DataFrame, path: FilePath | None, geometry: pl.Series | None = None
+) -> None:
     """Write `frame` in the format that `path` ends in, or as CSV to standard output for `None`.
 
+    GeoJSON takes its shapes from `geometry`, or else from the frame's first column of shapes.
     On any failure a file already at `path` is left as it was.
     """
     if path is None:
@@ -60,9 +81,10 @@ def write_table(frame: pl.DataFrame, path: FilePath | None) -> None:
         write_delimited(frame, sys.stdout.buffer, ",")
         sys.stdout.buffer.flush()
         return
-    check_output(path)
+    geometry = geometry_in(frame) if geometry is None else geometry
+    check_output(path, placed=geometry is not None)
     with replacing(path) as temporary, temporary.open("wb") as file:
-        _write(frame, file, _ending(path))
+        _write(frame, file, _ending(path), geometry)
 
 
 def _ending(path: FilePath) -> str:
@@ -84,13 +106,10 @@ def _parse(data: bytes, ending: str) -> pl.DataFrame:
             raise InputError(
                 "it is cut short or not gzip. Copy it again, or correct its ending."
             ) from error
-    if ending == ".parquet":
-        try:
-            return pl.read_parquet(data)
-        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            raise InputError(
-                "it is damaged or not Parquet. Export it again, or correct its ending."
-            ) from error
+    if ending in _PARQUET_ENDINGS:
+        return read_parquet(data)
+    if ending in _MAP_ENDINGS:
+        return read_geojson(data, lines=ending == ".geojsonl")
     if ending == ".xlsx":
         from samewise.tables.workbooks import read_workbook
 
@@ -100,12 +119,15 @@ def _parse(data: bytes, ending: str) -> pl.DataFrame:
     return read_json_lines(data)
 
 
-def _write(frame: pl.DataFrame, file: IO[bytes], ending: str) -> None:
+def _write(frame: pl.DataFrame, file: IO[bytes], ending: str, geometry: pl.Series | None) -> None:
     if ending.endswith(".gz"):
         with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed:
-            _write(frame, cast(IO[bytes], packed), ending.removesuffix(".gz"))
-    elif ending == ".parquet":
-        frame.write_parquet(file)
+            _write(frame, cast(IO[bytes], packed), ending.removesuffix(".gz"), geometry)
+    elif ending in _PARQUET_ENDINGS:
+        write_parquet(frame, file)
+    elif ending in _MAP_ENDINGS:
+        assert geometry is not None
+        write_geojson(frame, file, geometry, lines=ending == ".geojsonl")
     elif ending == ".xlsx":
         from samewise.tables.workbooks import write_workbook
 

@@ -10,6 +10,14 @@ from typing import Any, Protocol
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.tables.geometry import (
+    from_shapes,
+    geometry_in,
+    is_geometry,
+    metadata_of,
+    shapes_in,
+    wkt_of,
+)
 from samewise.tables.headers import check_distinct
 from samewise.tables.outputs import FilePath
 from samewise.tables.values import column_of
@@ -50,9 +58,10 @@ def read_frame(source: Any) -> pl.DataFrame:
 def to_kind_of(frame: pl.DataFrame, source: Source) -> Any:
     """Return `frame` as the kind of table that `source` is; as Polars if that is a path."""
     if _is_pandas(source):
-        return sys.modules["pandas"].DataFrame(
-            {column.name: _to_pandas(column) for column in frame}
-        )
+        columns = {column.name: _to_pandas(column) for column in frame}
+        if "geopandas" in sys.modules and (shapes := geometry_in(frame)) is not None:
+            return sys.modules["geopandas"].GeoDataFrame(columns, geometry=shapes.name)
+        return sys.modules["pandas"].DataFrame(columns)
     if _is_arrow(source):
         return frame.to_arrow()
     return frame
@@ -86,6 +95,9 @@ def _is_arrow(source: object) -> bool:
 def _from_pandas(name: str, column: Any) -> pl.Series:
     import numpy as np
 
+    if column.dtype.name == "geometry":
+        crs = column.array.crs
+        return from_shapes(name, np.asarray(column.array), {"crs": crs and crs.to_json_dict()})
     if isinstance(column.array, sys.modules["pandas"].arrays.ArrowExtensionArray):
         return pl.Series(name, column.array.__arrow_array__())
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
@@ -102,6 +114,11 @@ def _from_pandas(name: str, column: Any) -> pl.Series:
 def _to_pandas(column: pl.Series) -> Any:
     """An array with no index, so that pandas places its values by position."""
     pandas, dtype = sys.modules["pandas"], column.dtype
+    if is_geometry(column):
+        if "geopandas" not in sys.modules:
+            return _to_pandas(wkt_of(column))
+        shapes = [shape for batch in shapes_in(column) for shape in batch]
+        return sys.modules["geopandas"].GeoSeries(shapes, crs=metadata_of(column).get("crs")).array
     if (dtype.is_integer() or dtype == pl.Boolean) and column.has_nulls():
         return pandas.array(column.to_list())
     if dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.Duration):

@@ -17,13 +17,19 @@ def read_json_lines(data: bytes) -> pl.DataFrame:
 
     Polars' own reader is not used: it rounds large integers in a column that also holds a float.
     """
-    parse = json.JSONDecoder(object_pairs_hook=_object).decode
+    frame = frame_of(read_objects(data))
+    if not frame.width:
+        raise InputError("it is empty. Put one object on each line.")
+    return frame
+
+
+def read_objects(data: bytes) -> list[dict[str, Any]]:
     rows = []
     for number, line in enumerate(decode(data).split("\n"), start=1):
         if not line.strip():
             continue
         try:
-            row = parse(line)
+            row = parse_json(line)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"line {number:,} is not valid JSON ({error.msg}: character {error.colno}). "
@@ -32,9 +38,11 @@ def read_json_lines(data: bytes) -> pl.DataFrame:
         if not isinstance(row, dict):
             raise InputError(f"line {number:,} is not a JSON object. Put one object on each line.")
         rows.append(row)
+    return rows
+
+
+def frame_of(rows: list[dict[str, Any]]) -> pl.DataFrame:
     names = dict.fromkeys(name for row in rows for name in row)
-    if not names:
-        raise InputError("it is empty. Put one object on each line.")
     return pl.DataFrame({name: column_of(name, [row.get(name) for row in rows]) for name in names})
 
 
@@ -51,9 +59,12 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return row
 
 
+parse_json = json.JSONDecoder(object_pairs_hook=_object).decode
+
+
 def _fits(dtype: object) -> bool:
     if isinstance(dtype, pl.List | pl.Array):
         return _fits(dtype.inner)
     if isinstance(dtype, pl.Struct):
         return all(_fits(field.dtype) for field in dtype.fields)
-    return dtype not in (pl.Binary, pl.Object)
+    return dtype not in (pl.Binary, pl.Object) and not isinstance(dtype, pl.Extension)

@@ -6,13 +6,15 @@ from typing import Any
 
 import polars as pl
 
+from samewise.tables.geometry import is_geometry, wkt_of
+
 
 def as_text(series: pl.Series) -> pl.Series:
     """Return a column of any type as String, for comparing and for ids.
 
     Dates and times are ISO 8601, and midnight with no time zone is just its date. Whole floats
     lose their ".0" and NaN is null. The parts of a list or struct are joined by ", ". Bytes are
-    read as UTF-8, or shown in hexadecimal where they are not.
+    read as UTF-8, or shown in hexadecimal where they are not. Shapes are WKT.
 
     >>> as_text(pl.Series([7.0, 2.5, float("nan")])).to_list()
     ['7', '2.5', None]
@@ -37,6 +39,8 @@ def _text(series: pl.Series) -> pl.Series:
             text = cell.dt.to_string("%H:%M:%S%.f")
         case pl.Duration():
             text = cell.dt.to_string("iso")
+        case pl.Extension():
+            return wkt_of(series) if is_geometry(series) else _text(series.ext.storage())
         case pl.Array():
             return _text(series.arr.to_list())
         case pl.List(inner=inner) if inner == pl.String:
