@@ -34,7 +34,7 @@ class Scorer(ABC):
         """Raise `ValueError`, `LookupError` or `TypeError` for what `to_dict` could not give."""
 
     def given(self, records: Records, listings: Listings) -> Self:
-        """This scorer, with what it needs of the rows behind the records. Call it before `among`."""
+        """This scorer, with what it needs of the records' rows. Call it before `among`."""
         return self
 
     def among(self, records: Records, candidates: Pairs) -> Self:
