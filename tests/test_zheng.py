@@ -148,3 +148,28 @@ def test_bad_input_is_refused(options, message, tree):
         options = {name: tree}
     with pytest.raises(samewise.InputError, match=message):
         samewise.dedupe(SHOPS, **options)
+
+
+def test_the_papers_examples_inside_a_table():
+    names = [
+        ("Galaxies Cafe", "Galaxies Coffee House"),
+        ("Seattle Premium Outlets", "Seattle Premier Outlet Mall"),
+        ("Espresso Darer", "Espresso Diana"),
+        ("Sunshine Day Coffee", "Sunny Day Coffee"),
+    ]
+    table, truth = samewise.generate("places", rows=5000, seed=1)
+    model = samewise.train(table.join(truth, on="id"), entity="entity", method="zheng").model
+    spots = table.drop_nulls().filter(pl.col("lat").cast(float) != 0)
+    added = [
+        spots[at].with_columns(
+            id=pl.lit(name),
+            name=pl.lit(name),
+            address=pl.lit("14 Pine St" if at > 1 and second else "10 Pine St"),
+            category=pl.lit("Retail > Mall" if at == 1 else "Food > Cafe"),
+        )
+        for at, pair in enumerate(names)
+        for second, name in enumerate(pair)
+    ]
+    pairs = pl.DataFrame(names, schema=["left_id", "right_id"], orient="row")
+    scores = samewise.score(pl.concat([table, *added]), pairs=pairs, model=model)
+    assert scores.table["match"].to_list() == [1, 1, 0, 0]

@@ -55,8 +55,8 @@ def source_named(name: str, codes_of: Callable[[str], Array], listings: Listings
         return _Exact(setting, np.stack([codes_of(name) for name in setting.split("+")], axis=1))
     raise InputError(
         f"{name!r} is not a source of candidates. The sources are default, sorted[:WINDOW] with a "
-        "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, nearby[:METRES] "
-        "up to 1,000 km, and exact:COLUMN[+COLUMN...]."
+        "window of at least 2, canopies[:LOOSE,TIGHT] with 0 < LOOSE <= TIGHT <= 1, "
+        "nearby[:METRES] up to 1,000 km, and exact:COLUMN[+COLUMN...]."
     )
 
 

@@ -48,11 +48,12 @@ class Hierarchy:
 
     @classmethod
     def read(cls, file: str | PathLike[str]) -> Self:
-        """Read a table with a column `parent`, whose first other column names the node."""
+        """Read a table with a column `parent`, and `category`, `name` or else one other."""
         table = read_table(file)
         above = [name for name in table.columns if name.strip().lower() == "parent"]
         below = [name for name in table.columns if name not in above]
-        if not (above and below and table.height):
+        below.sort(key=lambda name: name.strip().lower() not in ("category", "name"))
+        if not (above and below and node_names(as_text(table[below[0]])).count()):
             raise InputError(
                 f"{file} is not a tree. It needs a row for each node, with its name in the first "
                 "column and its parent's, blank for a root, in a column `parent`."
