@@ -22,7 +22,7 @@ from samewise.matching.model import Model
 from samewise.matching.regression import sigmoid
 from samewise.matching.scorer import Scorer
 from samewise.matching.threshold import choose_threshold
-from samewise.matching.traits import are_people
+from samewise.matching.traits import are_people, has_variants
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
@@ -166,7 +166,10 @@ def _weigh(
         return sigmoid(log_odds), (free[1], free[0]) if free else (False, False)
     count = len(prepared.candidates)
     left, right = find_rivalries(
-        pairs[:count], log_odds[:count], variants=not prepared.people, free=free
+        pairs[:count],
+        log_odds[:count],
+        variants=has_variants(prepared.records, people=prepared.people),
+        free=free,
     )
     return compete(pairs, log_odds, (left, right), prepared.records.sizes), (
         left.single,

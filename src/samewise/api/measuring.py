@@ -53,7 +53,9 @@ def evaluate(
         ours = {added_column(table, name) for name in ("cluster_id", "confidence")}
         # The result of several files is one table here, in which their ids may repeat.
         rows = table.drop(name for name in (*ours, id) if name)
-        job = read_job([rows], None, replace(config, id=None, across_sources=False))
+        job = read_job(
+            [rows], None, replace(config, id=None, yellow_pages=None, across_sources=False)
+        )
         entity = entities_of_rows(table, truth, id)
     elif left is not None and right is not None:
         job = read_job([left], right, config)

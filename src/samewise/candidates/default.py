@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from samewise.candidates.neighbours import alike_neighbours
 from samewise.candidates.pairs import Pairs
 from samewise.candidates.rare_terms import rare_term_neighbours
 from samewise.candidates.second_pass import neighbours_of_neighbours
@@ -21,6 +22,7 @@ def default_search(records: Records, keys: list[Key], link: bool) -> Pairs:
     pairs = Pairs.join([
         rare_term_neighbours(records, neighbours, chance - 1.5, link),
         sorted_neighbours(records, keys, chance, link),
+        alike_neighbours(records, link),
     ])  # fmt: skip
     if link:
         return pairs

@@ -10,7 +10,7 @@ from samewise.candidates.default import default_search
 from samewise.candidates.groups import check_size
 from samewise.candidates.pairs import Pairs
 from samewise.candidates.sorted_keys import Key
-from samewise.fields.cleaning import _UNSPACED as UNSPACED
+from samewise.fields.cleaning import UNSPACED
 from samewise.fields.records import Records
 from samewise.places.bags import bags_of, shared_level
 from samewise.places.listings import Listings

@@ -22,9 +22,7 @@ _LEGAL_FORM = (
     r"|sarl|srl|bv|nv|ooo|the))+$"
 )
 # Scripts written without spaces: each letter, with its marks, stands as a word.
-_UNSPACED = (
-    r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*)"
-)
+UNSPACED = r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*)"
 _ROUNDED = r"^\d[.,]\d+e\+\d+$"  # What a spreadsheet leaves of a long number: 4.47E+11.
 # How each month's name starts in English and the larger languages of western Europe.
 MONTHS = (
@@ -75,7 +73,7 @@ def _plain_letter(letter: str) -> str:
 
 
 def _split(text: pl.Series) -> pl.Series:
-    text = text.str.replace_all("'", "", literal=True).str.replace_all(_UNSPACED, " $1 ")
+    text = text.str.replace_all("'", "", literal=True).str.replace_all(UNSPACED, " $1 ")
     return text.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
 
 
@@ -87,11 +85,32 @@ def _plain_words(text: pl.Series) -> pl.Series:
     return _split(text.str.replace_all(r"\b([a-g])#( |$)", "$1 sharp "))
 
 
-def _abbreviate(text: pl.Series, shortest: int = 1) -> pl.Series:
+def replace_words(text: pl.Series, forms: dict[str, str]) -> pl.Series:
+    """Put its form for each whole word or phrase, the longest first.
+
+    >>> replace_words(pl.Series(["car park car"]), {"car": "auto", "car park": "lot"}).item()
+    'lot auto'
+    """
     # Doubled spaces give each word its own two borders, so that neighbours are both replaced.
     spaced = " " + text.str.replace_all(" ", "  ", literal=True) + " "
-    short = {f" {w} ": f" {form} " for w, form in abbreviations().items() if len(form) >= shortest}
-    return spaced.str.replace_many(short).str.replace_all("  ", " ", literal=True).str.strip_chars()
+    longest_first = sorted(forms, key=len, reverse=True)
+    changes = {f" {old.replace(' ', '  ')} ": f" {forms[old]} " for old in longest_first}
+    changed = spaced.str.replace_many(changes, leftmost=True)
+    return changed.str.replace_all("  ", " ", literal=True).str.strip_chars()
+
+
+def romanise(text: pl.Series) -> pl.Series:
+    """Spell clean text in Latin letters, with no spaces.
+
+    >>> romanise(pl.Series(["北 京 hotel"])).item()
+    'beijinghotel'
+    """
+    latin = _respell(text, r"[^\x00-\x7f]", lambda letter: anyascii(letter).lower())
+    return latin.str.replace_all(" ", "", literal=True)
+
+
+def _abbreviate(text: pl.Series, shortest: int = 1) -> pl.Series:
+    return replace_words(text, {w: f for w, f in abbreviations().items() if len(f) >= shortest})
 
 
 def _trimmed(text: pl.Series) -> pl.Series:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from samewise.fields.alignment import align_fields
 from samewise.fields.cleaning import header_words
 from samewise.fields.field import Field, Kind
 from samewise.fields.inference import infer_fields
-from samewise.fields.positions import position_columns
+from samewise.fields.positions import position_choices, position_columns
 from samewise.runtime.errors import InputError
 from samewise.tables import require_columns
 
@@ -67,12 +68,18 @@ def complete_fields(
 def _position(
     tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]], given: Sequence[Field]
 ) -> list[Field]:
-    """The one position that is guessed, unless one is given. On one side alone it is no use."""
-    if any(field.kind is Kind.POSITION for field in given):
-        return []
-    sides = [position_columns(table, own) for table, own in zip(tables, names, strict=True)]
-    kind = Kind.POSITION if all(sides) else Kind.IGNORE
-    return [Field(kind=kind, **dict(zip(_SIDES, sides, strict=False)))] if any(sides) else []
+    """Guess one position, unless one is given. Any other, or one on one side alone, is ignored."""
+    chosen: list[tuple[str, ...]] = []
+    if all(field.kind is not Kind.POSITION for field in given):
+        chosen = [position_columns(table, own) for table, own in zip(tables, names, strict=True)]
+    fields = []
+    if chosen and all(chosen):
+        fields.append(Field(kind=Kind.POSITION, **dict(zip(_SIDES, chosen, strict=False))))
+    for side, (table, own) in enumerate(zip(tables, names, strict=True)):
+        rest = [name for name in own if not (fields and name in chosen[side])]
+        others = dict.fromkeys(chain(*position_choices(table, rest)))
+        fields += [Field(kind=Kind.IGNORE, **{_SIDES[side]: (name,)}) for name in others]
+    return fields
 
 
 def _is_title(field: Field) -> bool:

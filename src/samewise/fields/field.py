@@ -1,6 +1,7 @@
 """A field: one or more columns that are compared as one value of a known kind."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -82,3 +83,10 @@ class Field:
             return parts[0]
         joined = pl.concat_str(map(pl.lit, parts), separator=" ", ignore_nulls=True)
         return pl.select(joined).to_series()
+
+
+def may_be_places(fields: Sequence[Field]) -> bool:
+    """Whether the fields hold a name that is not a person's, and say where the thing is."""
+    kinds = {field.kind for field in fields}
+    located = not kinds.isdisjoint({Kind.ADDRESS, Kind.POSITION})
+    return located and Kind.NAME in kinds and not any(field.names_people for field in fields)

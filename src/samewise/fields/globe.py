@@ -12,7 +12,7 @@ def points_of(degrees: Array) -> Array:
     latitude, longitude = np.radians(degrees).T
     level = np.cos(latitude)
     axes = (level * np.cos(longitude), level * np.sin(longitude), np.sin(latitude))
-    return EARTH_RADIUS_M * np.stack(axes, axis=1)
+    return np.asarray(EARTH_RADIUS_M * np.stack(axes, axis=1))
 
 
 def metres_between(left: Array, right: Array) -> Array:

@@ -37,7 +37,7 @@ _HEADERS = {
     "year": r"\b(year|yr|yob|jahr|ano|annee)\b|年",
     "code": r"zip|post ?code|postal|\b(id|code|ssn|sku|isbn|ean|upc|plz|no|nr|num|number)\b",
     "address": r"addr|street|\b(adresse|strasse|direccion|adres|indirizzo)\b|地址|住所|주소",
-    "category": r"\b(categor\w*|kategorien?|amenity|cuisine)\b|^((place|poi|business) )?types?$|类别|分类",
+    "category": r"[ck]ategor|\b(amenity|cuisine)\b|^((place|poi|business) )?types?$|类别|分类",
     "name": (
         r"names?\b|^(first|last|given|family)$|\b(title|titel|titre|titulo|nom|prenom|nombre"
         r"|apellidos?|nome|cognome|naam|imya|familiya|nazvanie)\b|名|姓|이름|الاسم"

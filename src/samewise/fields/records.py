@@ -10,14 +10,19 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.fields.cleaning import clean
-from samewise.fields.field import Field, Kind
+from samewise.fields.axes import check_same_way_round
+from samewise.fields.cleaning import clean, replace_words
+from samewise.fields.field import Field, Kind, may_be_places
 from samewise.fields.frequencies import Frequencies, commonest, most_rarity, rarity
 from samewise.fields.globe import points_of
+from samewise.fields.local_words import NO_DISCOUNT, Discount, local_holders
 from samewise.fields.placeholders import blank_placeholders
 from samewise.fields.positions import read_positions
+from samewise.fields.sites import Sites, read_sites
+from samewise.fields.slack import slack_of
 from samewise.fields.strings import Packed, offsets_of, pack
-from samewise.fields.vocabulary import given_names
+from samewise.fields.surroundings import Surroundings, survey
+from samewise.fields.vocabulary import given_names, place_synonyms
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
 
@@ -55,11 +60,17 @@ class Records:
     most_rarity: float  # That of a value that one record holds.
     words: Words
     vocabulary: pl.Series  # The text of each word.
-    points: Array | None  # (records, 3): as `globe` has them, or NaN; None with no position field
+    sites: Sites | None  # If the records may be places.
+    surroundings: Surroundings | None  # If a field is a position.
+    discount: Discount  # For the words of places' names.
     frequencies: Frequencies
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    @property
+    def points(self) -> Array | None:
+        return self.surroundings.points if self.surroundings else None
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -81,11 +92,14 @@ def intern(
     model has `remembered` them.
     """
     placed = next((field for field in fields if field.kind is Kind.POSITION), None)
-    degrees = np.concatenate([
-        read_positions(table, placed.side(side) if placed else ()) for side, table in enumerate(tables)
-    ]) if placed else None  # fmt: skip
+    places, degrees = may_be_places(fields), np.empty((0, 2))
+    if placed:
+        sides = [read_positions(table, placed.side(side)) for side, table in enumerate(tables)]
+        check_same_way_round(sides, ["the left table", "the right table"][: len(sides)])
+        degrees = np.concatenate(sides)
     interned = parallel_map(
-        lambda f: _intern_positions(degrees) if f is placed else _intern_field(tables, f), fields
+        lambda f: _intern_positions(degrees) if f is placed else _intern_field(tables, f, places),
+        fields,
     )
     side = np.repeat(np.arange(len(tables), dtype=np.int8), [table.height for table in tables])
     columns = blank_placeholders([codes for _, codes in interned], [f.kind for f in fields])
@@ -110,6 +124,13 @@ def intern(
         for own, known in zip(by_field, remembered.values, strict=True)
     ]
     words, vocabulary, common_words = _words(values, counts, population, remembered.words)
+    sites = read_sites(fields, codes, values, bounds) if places else None
+    surroundings = _survey(fields, codes, degrees[first_rows], sites) if placed else None
+    discount = NO_DISCOUNT
+    if sites and surroundings:
+        read = [sites.name_field, *(at for at, f in enumerate(fields) if f.kind is Kind.ADDRESS)]
+        holders = local_holders(codes[:, read], words.starts, words.ids, surroundings.neighbours)
+        discount = Discount(sites.name_field, holders)
     return Records(
         fields=tuple(fields),
         of_row=of_row,
@@ -128,7 +149,9 @@ def intern(
         rarity=np.concatenate([np.empty(0, np.float32), *rarities]),
         words=words,
         vocabulary=vocabulary,
-        points=None if degrees is None else points_of(degrees[first_rows]),
+        sites=sites,
+        discount=discount,
+        surroundings=surroundings,
         frequencies=Frequencies(
             records=len(codes),
             values=tuple(commonest(*own) for own in by_field),
@@ -137,13 +160,18 @@ def intern(
     )
 
 
-def _intern_field(tables: Sequence[pl.DataFrame], field: Field) -> tuple[pl.Series, Array]:
+def _intern_field(
+    tables: Sequence[pl.DataFrame], field: Field, places: bool
+) -> tuple[pl.Series, Array]:
     """The field's sorted distinct clean values, and each row's place among them."""
     cleaned = []
     for side, table in enumerate(tables):  # Each table may write dates and numbers its own way.
         cells = field.text(table, side)
         distinct = cells.unique().drop_nulls()
-        cleaned.append((cells, distinct, clean(distinct, field.kind)))
+        texts = clean(distinct, field.kind)
+        if places and field.kind in (Kind.NAME, Kind.CATEGORY):
+            texts = replace_words(texts, place_synonyms())
+        cleaned.append((cells, distinct, texts))
     values = pl.concat([texts for _, _, texts in cleaned]).drop_nulls().unique().sort()
     if field.kind is Kind.NUMBER:
         values = values.gather(np.argsort(values.cast(pl.Float64).to_numpy(), kind="stable"))
@@ -161,6 +189,16 @@ def _intern_positions(degrees: Array) -> tuple[pl.Series, Array]:
     codes = np.full(len(degrees), -1, np.int32)
     distinct, codes[known] = np.unique(north << 32 | east, return_inverse=True)
     return pl.repeat("", len(distinct), eager=True).rename("text"), codes
+
+
+def _survey(
+    fields: Sequence[Field], codes: Array, degrees: Array, sites: Sites | None
+) -> Surroundings:
+    first = {field.kind: codes[:, at] for at, field in reversed(list(enumerate(fields)))}
+    point = first[Kind.POSITION]
+    house = np.nan_to_num(sites.house, nan=-1).clip(-1, 2**30).astype(int) if sites else None
+    slack = slack_of(degrees, point, first.get(Kind.NAME, np.arange(len(codes))), house)
+    return survey(points_of(degrees), slack, np.bincount(point + 1)[point + 1])
 
 
 def _places(items: pl.Series, among: pl.Series) -> Array:

@@ -27,3 +27,17 @@ def given_names() -> dict[str, list[int]]:
         for name in names:
             families.setdefault(name, []).append(family)
     return families
+
+
+@cache
+def place_synonyms() -> dict[str, str]:
+    """The form in which each word or phrase of a place's name is compared."""
+    lines = _groups("place_synonyms.txt")
+    return {word.replace("_", " "): form for form, *words in lines for word in words}
+
+
+@cache
+def place_kinds() -> list[tuple[bool, list[str]]]:
+    """For each kind of place, whether it is an annex, and the words and phrases for it."""
+    lines = _groups("place_kinds.txt")
+    return [(line[0] == "+", [w.replace("_", " ") for w in line if w != "+"]) for line in lines]

@@ -9,6 +9,7 @@ from rapidfuzz.process import cpdist
 from samewise.candidates import Pairs
 from samewise.fields.field import WORDY, Kind
 from samewise.fields.records import Records
+from samewise.matching.places import compare_places
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.ordered import date_slips, nearness
@@ -37,7 +38,7 @@ class Comparison:
     both: Array  # Both records have the field,
     equal: Array  # and have the same value,
     rarity: Array  # which is this rare.
-    edits: Array  # Insertions, deletions, substitutions and swaps between the two values.
+    edits: Array  # Insertions, deletions, substitutions and swaps between the values; or metres.
     spelling: Array  # 1 less the edits a character.
     found_most: Array  # The share, by rarity, of one value's words that are found: the greater
     found_least: Array  # and the lesser of the two directions.
@@ -47,7 +48,8 @@ class Comparison:
     number_conflict: Array  # As `conflict`, for words with a digit.
     shared_number: Array  # The rarest word with a digit that is found.
     elsewhere: Array  # Where one record alone has the field, the share found in the other.
-    nearness: Array  # For numbers and dates, how rare it is to be so close.
+    nearness: Array  # For numbers, dates and positions, how rare it is to be so close.
+    place: Array  # As `compare_places` gives it.
     whole: Array  # (6, pairs): like measures of all the fields together.
 
     def __len__(self) -> int:
@@ -65,7 +67,9 @@ def compare(records: Records, pairs: Pairs) -> Comparison:
 def _compare(records: Records, pairs: Pairs) -> Comparison:
     kinds = [field.kind for field in records.fields]
     search = np.array([_SEARCH[kind] for kind in kinds], np.int8)
-    overlap = word_overlap(records.codes, records.words, search, pairs.left, pairs.right)
+    overlap = word_overlap(
+        records.codes, records.words, search, pairs.left, pairs.right, records.discount
+    )
     left, right = (records.codes.take(side, axis=0).T.copy() for side in (pairs.left, pairs.right))
     both = (left >= 0) & (right >= 0)
     equal = both & (left == right)
@@ -89,6 +93,11 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
             at = np.flatnonzero(both[field])
             near[field, at] = nearness(records.spans, left[field, at], right[field, at])
 
+        if kind is Kind.POSITION:
+            at = np.flatnonzero(both[field])
+            edits[field, at], near[field, at] = _apart(records, pairs[at])
+            equal[field] = rarity[field] = spelling[field] = 0
+
     found = overlap[Overlap.FOUND] / np.maximum(overlap[Overlap.TOTAL], 1e-6)
     most = found.max(axis=0)
     return Comparison(
@@ -106,8 +115,20 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
         shared_number=overlap[Overlap.RAREST_FOUND_NUMBER].max(axis=0),
         elsewhere=most * ~both,
         nearness=near,
+        place=compare_places(records, pairs),
         whole=_whole(overlap, [kind is not Kind.LONG_TEXT for kind in kinds], records.most_rarity),
     )
+
+
+def _apart(records: Records, pairs: Pairs) -> tuple[Array, Array]:
+    """The metres that the positions' slack does not explain, and how rare it is to be so close."""
+    around = records.surroundings
+    assert around is not None
+    metres = around.metres(pairs.left, pairs.right)
+    slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
+    within = np.maximum(metres, slack)
+    closer = (around.log_count(pairs.left, within) + around.log_count(pairs.right, within)) / 2
+    return np.maximum(metres - slack, 0), np.maximum(records.most_rarity - closer, 0)
 
 
 def _whole(overlap: Array, short: list[bool], most_rarity: float) -> Array:

@@ -29,6 +29,7 @@ _MOST_COUPLED = 6  # Those of them whose agreeing together may count for less.
 _LEAST_CLAIM = -5.0  # Weaker pairs are so many that they would bend the fit away from the rest.
 _CASES = 8000
 _SURE = 4.0
+_WHERE = (Kind.ADDRESS, Kind.POSITION)
 # The levels of true matches in a typical field.
 _USUAL_MATCH = np.array([0.55, 0.16, 0.08, 0.04, 0.03, 0.007, 0.03, 0.007, 0.02, 0.02, 0.056])
 
@@ -56,7 +57,7 @@ def checked_log_odds(
 
     kinds = np.array([field.kind for field in records.fields])
     by_chance = evidence.by_chance
-    useful = (worth > 0.05 * worth.max()) | traits.names | (kinds == Kind.ADDRESS)
+    useful = (worth > 0.05 * worth.max()) | traits.names | np.isin(kinds, _WHERE)
     useful &= (by_chance < 0.2) & (kinds != Kind.LONG_TEXT) & ~traits.overlapping.all(axis=1)
     held_out = ranking[useful[ranking]][:_MOST_CHECKS].tolist()
     checks = dict(zip(held_out, parallel_map(lambda f: _check(study, f), held_out), strict=True))
@@ -147,9 +148,7 @@ def _agreement_in_matches(study: _Study, field: int, claimed: Array) -> float | 
     floor = 0.0
     if kind is Kind.NAME:
         floor = 0.75 if traits.wordy[field] else 0.8
-    elif (
-        traits.defining[field] if kind is Kind.DATE else kind is Kind.ADDRESS and not traits.people
-    ):
+    elif traits.defining[field] if kind is Kind.DATE else kind in _WHERE and not traits.people:
         floor = 0.85 if traits.filled[field] > 0.7 else 0.0
     return None if max(rate, floor) < 0.45 else max(floor, 0.98 - 1.3 * (1 - float(rate)))
 

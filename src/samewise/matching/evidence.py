@@ -62,6 +62,7 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
     # An agreement on a common value is less surprising than the field's typical agreement.
     own = np.where(worded, np.minimum(compared.shared, typical + 1), typical)
     own = np.where(compared.equal, _coincidence(records, compared), own)
+    own = np.where(np.isin(kinds, Kind.POSITION)[:, None], compared.nearness, own)
     own = np.maximum(own, worded * np.minimum(0.7 * compared.shared, records.most_rarity + 2))
     surprise = np.where(agrees, own, typical)
     # A tiny table's names are presumed rare, but its cities and the like only as rare as they look.

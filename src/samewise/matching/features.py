@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from samewise.candidates import Pairs
-from samewise.fields.field import Field, Kind
+from samewise.fields.field import Field, Kind, may_be_places
 from samewise.fields.records import Records
 from samewise.matching.comparison import Comparison
 from samewise.matching.levels import Level, grade
+from samewise.matching.places import OF_PLACE
 from samewise.runtime.kernels import Array
 from samewise.similarity.pair_hmm import PairHmm
 
@@ -53,7 +54,7 @@ def feature_signs(fields: Sequence[Field]) -> dict[str, int]:
     of_fields = {
         f"{at}.{name}": sign for name, sign in _OF_FIELD.items() for at in range(len(fields))
     }
-    return _OF_RECORD | of_fields
+    return _OF_RECORD | of_fields | (OF_PLACE if may_be_places(fields) else {})
 
 
 def pair_features(
@@ -78,7 +79,7 @@ def pair_features(
     for name in _OF_FIELD:
         values = derived[name] if name in derived else getattr(compared, name)
         rows.append(values / records.most_rarity if name in _RARITIES else values)
-    return np.vstack(rows, dtype=np.float32)
+    return np.vstack([*rows, compared.place], dtype=np.float32)
 
 
 def word_share(features: Array) -> Array:

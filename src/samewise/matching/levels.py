@@ -7,11 +7,15 @@ import numpy as np
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
 from samewise.matching.comparison import Comparison
+from samewise.matching.places import OF_PLACE
 from samewise.runtime.kernels import Array
 
 
 class Level(IntEnum):
-    """From the most alike to the least. After PART, each side has words of its own."""
+    """From the most alike to the least. After PART, each side has words of its own.
+
+    Positions use the same levels for ever greater distances.
+    """
 
     EQUAL = 0
     NEAR = 1  # A typing slip, or nearly the same words.
@@ -27,7 +31,15 @@ class Level(IntEnum):
     BLANK = 11
 
 
-UNWORDED = frozenset({Kind.CODE, Kind.PHONE, Kind.DATE, Kind.NUMBER})
+_METRES = {
+    20: Level.NEAR,
+    50: Level.WITHIN,
+    120: Level.PART,
+    250: Level.HALF,
+    600: Level.LITTLE,
+    2000: Level.BARELY,
+}
+UNWORDED = frozenset({Kind.CODE, Kind.PHONE, Kind.DATE, Kind.NUMBER, Kind.POSITION})
 
 
 def grade(records: Records, compared: Comparison) -> Array:
@@ -38,14 +50,39 @@ def grade(records: Records, compared: Comparison) -> Array:
         if field.kind is Kind.NUMBER:
             steps = {3.5: Level.MOSTLY, 2.2: Level.HALF, 1.2: Level.LITTLE, 0.5: Level.BARELY}
             tests += [(compared.nearness[at] >= least, level) for least, level in steps.items()]
+        elif field.kind is Kind.POSITION:
+            tests += _position_tests(compared, at, records.most_rarity)
         elif field.kind in UNWORDED:
             tests += _code_tests(compared, at, field.kind)
         else:
+            if records.sites and at == records.sites.name_field:
+                tests[1:] = _place_tests(compared, at)
             tests += _word_tests(compared, at, field.kind, records.most_rarity)
         levels[at] = Level.DIFFERENT
         for passed, level in reversed(tests):
             np.putmask(levels[at], passed, level)
     return levels
+
+
+def _place_tests(compared: Comparison, at: int) -> list[tuple[Array, Level]]:
+    """What settles the level of two places' names before their words are weighed."""
+    place, equal = dict(zip(OF_PLACE, compared.place, strict=True)), compared.equal[at]
+    part = (place["annex"] > 0) | ((place["further_kind"] > 0) & ~equal)
+    respelt = (place["letters_least"] >= 0.85) & (compared.number_conflict[at] == 0)
+    return [
+        (part & (place["own_most"] >= 0.6), Level.VARIANT),
+        (equal, Level.EQUAL),
+        (respelt & (place["own_least"] < 0.99), Level.NEAR),
+        # A name that is found in the other's address alone is that of the building.
+        ((place["own_most"] < 0.3) & (place["letters_most"] < 0.5), Level.DIFFERENT),
+    ]
+
+
+def _position_tests(compared: Comparison, at: int, most_rarity: float) -> list[tuple[Array, Level]]:
+    """A distance counts for less where few other records are closer."""
+    closer = np.exp(most_rarity - compared.nearness[at])
+    metres = compared.edits[at] * np.clip(closer / 16, 1 / 16, 1) ** 0.5
+    return [(metres <= most, level) for most, level in _METRES.items()]
 
 
 def _code_tests(compared: Comparison, at: int, kind: Kind) -> list[tuple[Array, Level]]:

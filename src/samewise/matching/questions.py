@@ -13,6 +13,7 @@ from samewise.matching.regression import sigmoid
 from samewise.matching.sample import draw_sample
 from samewise.matching.supervised import STEERING_RIDGE, rivals_effect, steer
 from samewise.matching.threshold import count_doubtful
+from samewise.matching.traits import has_variants
 from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.kernels import Array
 
@@ -99,7 +100,9 @@ class Questioner:
     def _settle(self, log_odds: Array, labelled: Labelled) -> Array:
         if not self._link:
             return sigmoid(log_odds.astype(np.float64))
-        rivalries = find_rivalries(self._pool, log_odds, variants=not self._people)
+        rivalries = find_rivalries(
+            self._pool, log_odds, variants=has_variants(self._records, people=self._people)
+        )
         log_odds = labelled.imposed(self._pool, log_odds)
         return compete(self._pool, log_odds, rivalries, self._records.sizes)
 

@@ -37,12 +37,32 @@ def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
     others = random_pairs(records, RANDOM_PAIRS, rng, link=link)
     others = others[others.left != others.right].distinct()
     others = others[~candidates.holds(others)]
+    near, all_near = _near_pairs(records, candidates, rng, link=link)
     every = right_from * (count - right_from) if link else count * (count - 1) // 2
     rest = every - np.count_nonzero(candidates.left != candidates.right)
-    weights = np.repeat(
-        [len(candidates) / len(chosen), rest / max(len(others), 1)], [len(chosen), len(others)]
+    strata = ((chosen, len(candidates)), (near, all_near), (others, max(rest - all_near, 0)))
+    weights = np.concatenate(
+        [np.full(len(part), size / max(len(part), 1)) for part, size in strata]
     )
-    return Sample(Pairs.join([chosen, others]), len(chosen), weights)
+    return Sample(Pairs.join([chosen, near, others]), len(chosen), weights)
+
+
+def _near_pairs(
+    records: Records, candidates: Pairs, rng: np.random.Generator, *, link: bool
+) -> tuple[Pairs, float]:
+    """Some neighbours that are no candidates, and the number of such pairs in the table.
+
+    Random pairs are too seldom close to show that most close records are different things.
+    """
+    if records.surroundings is None:
+        return Pairs.join([]), 0
+    neighbours = records.surroundings.neighbours
+    drawn = rng.choice(neighbours.size, min(RANDOM_PAIRS, neighbours.size), replace=False)
+    near = Pairs((drawn // neighbours.shape[1]).astype(np.int32), neighbours.ravel()[drawn])
+    across = (records.side[near.left] != records.side[near.right]) | (not link)
+    near = near[across & (near.right >= 0) & (near.left != near.right) & ~candidates.holds(near)]
+    # Most neighbours list each other.
+    return near.distinct(), 0.6 * len(near) * neighbours.size / len(drawn)
 
 
 def random_pairs(records: Records, count: int, rng: np.random.Generator, *, link: bool) -> Pairs:

@@ -13,6 +13,7 @@ from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
 from samewise.matching.threshold import choose_threshold
+from samewise.matching.traits import has_variants
 from samewise.matching.trees import Rivals, TreeScorer, tree_features
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
@@ -28,7 +29,7 @@ def rivals_effect(
     records: Records, pairs: Pairs, log_odds: Array, asked: Pairs, asked_odds: Array, people: bool
 ) -> Array:
     """What competing with a link's scored `pairs` adds to the log odds of each `asked` pair."""
-    rivalries = find_rivalries(pairs, log_odds, variants=not people)
+    rivalries = find_rivalries(pairs, log_odds, variants=has_variants(records, people=people))
     others = ~asked.holds(pairs)
     odds = np.concatenate([np.clip(asked_odds, -8, 8), log_odds[others]])
     chance = compete(Pairs.join([asked, pairs[others]]), odds, rivalries, records.sizes)[

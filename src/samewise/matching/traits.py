@@ -43,10 +43,15 @@ def find_traits(records: Records, *, people: bool) -> Traits:
         names=np.array([field.kind is Kind.NAME for field in records.fields]),
         defining=np.array([field.defining for field in records.fields]),
         words=np.array([sum(map(len, column)) for column in columns]) / np.maximum(filled, 1),
-        filled=filled / len(columns[0]),
+        filled=(_some(records) >= 0).mean(axis=0),
         overlapping=overlapping,
         people=people,
     )
+
+
+def has_variants(records: Records, *, people: bool) -> bool:
+    """Whether the things come in near copies, as products do. People and places do not."""
+    return not people and records.sites is None
 
 
 def are_people(records: Records) -> bool:
@@ -65,8 +70,13 @@ def are_people(records: Records) -> bool:
 def _read(records: Records) -> list[list[list[int]]]:
     """For each field, the words of its value in each of a few hundred records."""
     starts, ids = records.words.starts, records.words.ids
-    codes = records.codes[np.random.default_rng(0).permutation(len(records))[:_RECORDS_READ]]
     return [
         [ids[starts[v] : starts[v + 1]].tolist() if v >= 0 else [] for v in c]
-        for c in codes.T.tolist()
+        for c in _some(records).T.tolist()
     ]
+
+
+def _some(records: Records) -> Array:
+    return np.asarray(
+        records.codes[np.random.default_rng(0).permutation(len(records))[:_RECORDS_READ]]
+    )

@@ -20,7 +20,7 @@ from samewise.matching.labelled import CERTAIN, Labelled
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import fit_logistic, sigmoid
 from samewise.matching.sample import Sample, draw_sample, thin
-from samewise.matching.traits import find_traits
+from samewise.matching.traits import find_traits, has_variants
 from samewise.runtime.kernels import Array
 
 _ROUNDS = 3
@@ -69,7 +69,9 @@ def learn_unlabelled(
         own = scorer.weights[used].astype(np.float32) @ features
         log_odds = impose((1 - _ANCHOR) * own + _ANCHOR * checked)
         if link:
-            scorer = refit(_after_rivalry(sample, log_odds, people), own)
+            scorer = refit(
+                _after_rivalry(sample, log_odds, has_variants(records, people=people)), own
+            )
         else:
             scorer = refit(_after_clustering(records, sample, log_odds, scorer), own)
     return scorer
@@ -86,10 +88,10 @@ def _telling(features: Array, labels: Array) -> Array:
     return np.sort(used[np.argsort(-strength[used], kind="stable")[:_MOST_FEATURES]])
 
 
-def _after_rivalry(sample: Sample, log_odds: Array, people: bool) -> Array:
+def _after_rivalry(sample: Sample, log_odds: Array, variants: bool) -> Array:
     pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
     log_odds = log_odds[: len(pairs)]
-    rivalries = find_rivalries(pairs, log_odds, variants=not people)
+    rivalries = find_rivalries(pairs, log_odds, variants=variants)
     sizes = [int(np.count_nonzero(np.bincount(side))) for side in (pairs.left, pairs.right)]
     labels[: len(pairs)] = compete(pairs, log_odds, rivalries, sizes)
     return labels

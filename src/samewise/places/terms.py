@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import polars as pl
 
-from samewise.fields.cleaning import _UNSPACED as UNSPACED
+from samewise.fields.cleaning import UNSPACED
 from samewise.fields.field import Kind
 from samewise.fields.frequencies import commonest
 from samewise.fields.records import Records

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from samewise.fields.local_words import NO_DISCOUNT, Discount
 from samewise.fields.records import Words
 from samewise.runtime.kernels import Array, inlined, kernel
 
@@ -22,18 +23,26 @@ class Overlap(IntEnum):
 EXACTLY, AS_CODE, LOOSELY = range(3)
 # The credit for a word that is found in another form.
 TYPO, NICKNAME, INSIDE, SHORTENED, STEM = 0.8, 0.8, 0.8, 0.6, 0.4
+HALVING = 2  # Neighbours, beyond the first, that must hold a word to halve its weight.
 MOST_SEARCHED = 128  # Words of a record that loose searches read.
 
 _START, _LENGTH, _LETTERS, _FIRST, _WORD = range(5)
 _IN_RECORD, _IN_FIELD = 1, 2
 
 
-def word_overlap(codes: Array, words: Words, search: Array, left: Array, right: Array) -> Array:
+def word_overlap(
+    codes: Array,
+    words: Words,
+    search: Array,
+    left: Array,
+    right: Array,
+    discount: Discount = NO_DISCOUNT,
+) -> Array:
     """Give float32 (measure, direction, field, pair); direction 0 looks for the left's words."""
     found = np.zeros((2, len(Overlap), codes.shape[1], len(left)), np.float32)
     held = np.zeros(len(words.rarity), np.uint8)
     listed, bounds = np.zeros((5, MOST_SEARCHED), np.int64), np.zeros(codes.shape[1] + 1, np.int64)
-    _overlap(codes, words, search, left, right, found, held, listed, bounds)
+    _overlap(codes, words, search, left, right, found, held, listed, bounds, discount)
     return found.swapaxes(0, 1)
 
 
@@ -48,9 +57,11 @@ def _overlap(
     held: Array,
     listed: Array,
     bounds: Array,
+    discount: Discount,
 ) -> None:
     """`held` marks the searched record's words; `listed` describes them, by field in `bounds`."""
     starts, ids, chars, shapes, rarity, has_digit, families = words
+    discounted, holders = discount
     for turn in range(2 * len(left)):
         pair, direction = turn >> 1, turn & 1
         a, b = (right[pair], left[pair]) if direction else (left[pair], right[pair])
@@ -113,6 +124,8 @@ def _overlap(
                         if own and named and _one_family(families, word, listed[_WORD, other]):
                             credit = max(credit, NICKNAME)
                 weight = rarity[word]
+                if field == discounted and at - starts[value] < holders.shape[1]:
+                    weight *= min(1.0, HALVING / (HALVING - 1 + holders[a, at - starts[value]]))
                 total += weight
                 found += weight * credit
                 if credit < SHORTENED:

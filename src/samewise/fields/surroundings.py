@@ -1,0 +1,64 @@
+"""What lies around each record that has a position: its neighbours, and how dense they are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.fields.globe import EARTH_RADIUS_M, metres_between
+from samewise.runtime.kernels import Array
+from samewise.runtime.threads import batches, parallel_map
+
+NEIGHBOURS = 16
+RANKS = (1, 2, 4, 8, 16, 64, 256)
+_CLOSEST_M = 10.0  # Positions do not tell apart what is closer than this.
+_SCATTER_M = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surroundings:
+    """Arrays by record, meaningless for one that has no position."""
+
+    points: Array  # (records, 3): as `globe` has them, or NaN
+    slack: Array  # float32: the metres by which the position may be off, beyond the usual
+    crowd: Array  # The records at the very same point.
+    neighbours: Array  # int32 (records, NEIGHBOURS): the nearest first, then -1
+    reach: Array  # float32 (records, RANKS): the log of the metres that hold so many neighbours
+    order: Array  # The records that have a position, with near ones mostly together.
+
+    def metres(self, left: Array, right: Array) -> Array:
+        return metres_between(self.points.take(left, axis=0), self.points.take(right, axis=0))
+
+    def log_count(self, records: Array, metres: Array) -> Array:
+        """The log of the number of other records within so many `metres` of each of `records`."""
+        reach, asked = self.reach[records].T, np.log(np.maximum(metres, _CLOSEST_M))
+        passed = np.clip((asked - reach[:-1]) / np.maximum(np.diff(reach, axis=0), 1e-3), 0, 1)
+        beyond = 1.5 * np.maximum(asked - reach[-1], 0)
+        count = np.diff(np.log(RANKS)) @ np.where(asked >= reach[1:], 1, passed) + beyond
+        return np.asarray(np.maximum(count, np.log(np.maximum(self.crowd[records] - 1, 1))))
+
+
+def survey(points: Array, slack: Array, crowd: Array) -> Surroundings:
+    from scipy.spatial import KDTree
+
+    placed = np.flatnonzero(~np.isnan(points[:, 0])).astype(np.int32)
+    # A tree cannot split equal points, and would compare each of a crowd with all the rest.
+    scattered = points[placed] + _SCATTER_M * np.random.default_rng(0).random((len(placed), 3))
+    tree = KDTree(scattered, balanced_tree=False, compact_nodes=False)
+    order, scattered = placed[tree.indices], scattered[tree.indices]
+    sparse = KDTree(scattered[::NEIGHBOURS], balanced_tree=False, compact_nodes=False)
+    far = sparse.query(sparse.data, [rank // NEIGHBOURS + 1 for rank in RANKS[-2:]])[0]
+    neighbours = np.full((len(points), NEIGHBOURS), -1, np.int32)
+    reach = np.zeros((len(points), len(RANKS)), np.float32)
+    record = np.append(placed, np.int32(-1))
+
+    def look(part: slice) -> None:
+        metres, found = tree.query(scattered[part], NEIGHBOURS + 1)
+        neighbours[order[part]] = record[found[:, 1:]]
+        wide = far[np.arange(part.start, part.stop) // NEIGHBOURS]
+        metres = np.maximum.accumulate(np.hstack([metres[:, RANKS[:-2]], wide]), axis=1)
+        reach[order[part]] = np.log(np.clip(metres, _CLOSEST_M, 2 * EARTH_RADIUS_M))
+
+    parallel_map(look, batches(len(order), 50_000))
+    return Surroundings(
+        points=points, slack=slack, crowd=crowd, neighbours=neighbours, reach=reach, order=order
+    )

@@ -1,0 +1,115 @@
+"""The measurements of a pair that only places have."""
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.fields.records import Records
+from samewise.fields.sites import Sites, annexes, shared_letters
+from samewise.fields.surroundings import NEIGHBOURS, RANKS, Surroundings
+from samewise.runtime.kernels import Array
+from samewise.similarity.word_overlap import LOOSELY, Overlap, word_overlap
+
+# Each is 1 if it speaks for a match, -1 if against, else 0.
+OF_PLACE = {
+    "letters_most": 1,  # The names' trigrams, in Latin letters and with no spaces.
+    "letters_least": 1,
+    "own_most": 1,  # As in `Comparison`, of the names alone and with no regard to neighbours.
+    "own_least": 1,
+    "own_shared": 1,
+    "own_conflict": -1,
+    "own_extra": -1,
+    "first_word": 1,
+    "last_word": 1,
+    "chain": -1,  # How common the commoner name is.
+    "annex": -1,  # One alone is a car park, a bus stop or the like.
+    "further_kind": -1,  # One's name adds a kind of place to the other's kinds.
+    "other_kind": -1,
+    "same_kind": 1,
+    "same_house": 1,
+    "other_house": -1,
+    "houses_apart": -1,
+    "same_unit": 1,
+    "other_unit": -1,
+    "distance": -1,
+    "far": -1,
+    "chain_distance": -1,
+    "slack": -1,
+    "density": 0,
+}
+_NEAR_M, _FARTHEST_M = 20, 20_000
+
+
+def compare_places(records: Records, pairs: Pairs) -> Array:
+    """Give float32 (measures, pairs), in the order of `OF_PLACE`; no rows for other records."""
+    sites = records.sites
+    if sites is None:
+        return np.empty((0, len(pairs)), np.float32)
+    rows = _of_names(records, sites, pairs) | _of_kinds(sites, pairs) | _of_numbers(sites, pairs)
+    if records.surroundings is not None:
+        rows |= _of_positions(records.surroundings, pairs)
+        rows["chain_distance"] = rows["chain"] * rows["distance"]
+    blank = np.zeros(len(pairs))
+    return np.vstack([rows.get(name, blank) for name in OF_PLACE], dtype=np.float32)
+
+
+def _of_names(records: Records, sites: Sites, pairs: Pairs) -> dict[str, Array]:
+    words, top = records.words, records.most_rarity
+    names = records.codes[np.stack([pairs.left, pairs.right]), sites.name_field]
+    both = (names >= 0).all(axis=0)
+    left, right = np.arange(names.size, dtype=np.int32).reshape(names.shape)
+    search = np.array([LOOSELY], np.int8)
+    own = word_overlap(names.reshape(-1, 1), words, search, left, right)[:, :, 0]
+    found = own[Overlap.FOUND] / np.maximum(own[Overlap.TOTAL], 1e-6)
+    first, last, chain = np.zeros((3, len(pairs)))
+    first[both] = np.equal(*words.ids[words.starts[names[:, both]]])
+    last[both] = np.equal(*words.ids[words.starts[names[:, both] + 1] - 1])
+    chain[both] = 1 - records.rarity[names[:, both]].min(axis=0) / top
+    most, least = shared_letters(sites, pairs.left, pairs.right)
+    return {
+        "letters_most": most,
+        "letters_least": least,
+        "own_most": found.max(axis=0),
+        "own_least": found.min(axis=0),
+        "own_shared": np.log1p(own[Overlap.FOUND].min(axis=0)) / 2,
+        "own_conflict": own[Overlap.RAREST_LOST].min(axis=0) / top,
+        "own_extra": own[Overlap.RAREST_LOST].max(axis=0) / top,
+        "first_word": first,
+        "last_word": last,
+        "chain": chain,
+    }
+
+
+def _of_kinds(sites: Sites, pairs: Pairs) -> dict[str, Array]:
+    left, right = sites.kinds[pairs.left], sites.kinds[pairs.right]
+    left_adds, right_adds = sites.named[pairs.left] & ~right, sites.named[pairs.right] & ~left
+    both = (left > 0) & (right > 0)
+    return {
+        "annex": (left_adds | right_adds | (left ^ right) * both) & annexes() > 0,
+        "further_kind": both & (left_adds | right_adds > 0),
+        "other_kind": both & (left & right == 0),
+        "same_kind": left & right > 0,
+    }
+
+
+def _of_numbers(sites: Sites, pairs: Pairs) -> dict[str, Array]:
+    houses, units = (np.abs(n[pairs.left] - n[pairs.right]) for n in (sites.house, sites.unit))
+    return {
+        "same_house": houses == 0,
+        "other_house": houses > 0,
+        "houses_apart": np.nan_to_num(np.log1p(np.minimum(houses, 200))) / 5,
+        "same_unit": units == 0,
+        "other_unit": units > 0,
+    }
+
+
+def _of_positions(around: Surroundings, pairs: Pairs) -> dict[str, Array]:
+    slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
+    metres = np.nan_to_num(around.metres(pairs.left, pairs.right))
+    distance = np.log1p(np.clip(metres - slack, 0, _FARTHEST_M) / _NEAR_M) / 3
+    reach = around.reach[:, RANKS.index(NEIGHBOURS)]
+    return {
+        "distance": distance,
+        "far": np.maximum(distance - 0.8, 0),
+        "slack": np.log1p(slack / _NEAR_M) / 5,
+        "density": -np.maximum(reach[pairs.left], reach[pairs.right]) / 8,
+    }
