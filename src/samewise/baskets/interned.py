@@ -7,6 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from samewise.baskets.ragged import Ragged
+from samewise.fields.strings import offsets_of, runs_of
+from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, kernel
 from samewise.tables import as_text
 
@@ -21,8 +24,9 @@ class Baskets:
     values: tuple[pl.Series, ...]  # A field's distinct items, sorted: String, or Float64.
     bounds: Array  # int64. Field f owns the item numbers bounds[f]..bounds[f + 1].
     offsets: Array  # int64. Record r holds items[offsets[r]:offsets[r + 1]],
-    items: Array  # int32: each once, in no particular order.
+    items: Array  # int32: each once, in the order of their fields.
     ids: pl.Series  # What each record is called.
+    separators: tuple[str | None, ...] = ()  # Where each field's text was cut, if it was.
     notes: tuple[str, ...] = ()  # What was guessed in reading them.
 
     def __len__(self) -> int:
@@ -31,6 +35,10 @@ class Baskets:
     @property
     def item_count(self) -> int:
         return int(self.bounds[-1])
+
+    @property
+    def rows(self) -> Ragged:
+        return Ragged(self.offsets, self.items)
 
     @cached_property
     def counts(self) -> Array:
@@ -52,6 +60,36 @@ class Baskets:
         offsets, places = spans(self.offsets, records)
         return replace(self, offsets=offsets, items=self.items[places], ids=self.ids[records])
 
+    def followed_by(self, others: "Baskets") -> tuple["Baskets", Array]:
+        """These records and then `others`, and the new number of each item of these.
+
+        Fields are paired by name, unless each has just one. Those that only `others` has are lost.
+        """
+        names = self.fields if len(self.fields) == len(others.fields) == 1 else others.fields
+        if not set(names) & set(self.fields):
+            raise InputError(
+                f"The records have none of the fields {', '.join(map(repr, self.fields))}. "
+                "Give a table with those columns."
+            )
+        fields = {}
+        for at, name in enumerate(self.fields):
+            records, items = self._listed(at)
+            if name in names:
+                more, added = others._listed(names.index(name))
+                added = as_text(added).cast(items.dtype, strict=False)
+                records = np.append(records, len(self) + more[added.is_not_null().to_numpy()])
+                items = pl.concat([items, added.drop_nulls()])
+            fields[name] = records, items
+        joined = from_fields(fields, pl.int_range(len(self) + len(others), eager=True))
+        numbers = np.zeros(self.item_count, np.int32)
+        numbers[self.items] = joined.items[: len(self.items)]
+        return joined, numbers
+
+    def _listed(self, field: int) -> tuple[Array, pl.Series]:
+        own = self.field_of[self.items] == field
+        values = self.values[field].gather(self.items[own] - self.bounds[field])
+        return runs_of(np.diff(self.offsets))[0][own], values
+
 
 def spans(offsets: Array, rows: Array) -> tuple[Array, Array]:
     """The offsets of `rows` of a ragged array laid end to end, and where their entries were.
@@ -64,13 +102,6 @@ def spans(offsets: Array, rows: Array) -> tuple[Array, Array]:
     return taken, np.repeat(offsets[rows] - taken[:-1], sizes) + np.arange(taken[-1])
 
 
-def offsets_of(sizes: Array) -> Array:
-    """Where each run starts, and the last one ends, when runs of these sizes lie end to end."""
-    offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
-    return offsets
-
-
 def intern(items: pl.Series) -> tuple[pl.Series, Array]:
     """The distinct values of a String or Float64 column, sorted, and each cell's place in them."""
     values = items.unique().sort()
@@ -80,7 +111,10 @@ def intern(items: pl.Series) -> tuple[pl.Series, Array]:
 
 
 def from_fields(
-    fields: dict[str, tuple[Array, pl.Series]], ids: pl.Series, notes: Sequence[str] = ()
+    fields: dict[str, tuple[Array, pl.Series]],
+    ids: pl.Series,
+    notes: Sequence[str] = (),
+    separators: Sequence[str | None] = (),
 ) -> Baskets:
     """Baskets from each field's items, given beside the numbers of the records that hold them."""
     values, codes = zip(*(intern(items) for _, items in fields.values()), strict=True)
@@ -96,6 +130,7 @@ def from_fields(
         offsets=offsets,
         items=renumber(offsets, items, np.arange(bounds[-1], dtype=np.int32)),
         ids=ids,
+        separators=tuple(separators),
         notes=tuple(notes),
     )
 

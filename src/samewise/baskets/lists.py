@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from samewise.baskets.cells import SEPARATORS, is_filled, split_cells
-from samewise.baskets.interned import ITEM, Baskets, from_fields, intern, offsets_of, renumber
+from samewise.baskets.interned import ITEM, Baskets, from_fields, intern, renumber
+from samewise.fields.strings import offsets_of
 from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array, kernel
 from samewise.tables.text import cell_text
+
+Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
 
 
 def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
@@ -22,15 +26,13 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
                 f"A basket is a {kind.__name__}, not a list of items. "
                 "Pass a list of lists, such as [['tea', 'milk'], ['tea']], or a table."
             )
-    offsets = offsets_of(np.fromiter(map(len, lists), np.int64, len(lists)))
-    seen: dict[Any, int] = defaultdict(count().__next__)
+    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+    offsets = offsets_of(sizes)
     try:
-        codes = np.fromiter(
-            map(seen.__getitem__, chain.from_iterable(lists)), np.int32, offsets[-1]
-        )
-    except TypeError as error:
-        raise InputError(f"An item is not text or a number ({error}). Flatten it.") from error
-    texts = pl.Series(ITEM, list(map(cell_text, seen)), pl.String)
+        codes, distinct = _number_texts(lists, sizes) or _number_objects(lists, sizes)
+        texts = pl.Series(ITEM, distinct, pl.String)
+    except (TypeError, UnicodeError) as error:
+        raise InputError(f"An item is not text or a number ({error}). Correct it.") from error
     filled = is_filled(texts)
     numbers = np.full(len(texts), -1, np.int32)
     values, numbers[filled.to_numpy()] = intern(texts.filter(filled))
@@ -42,6 +44,68 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
         items=renumber(offsets, codes, numbers),
         ids=pl.int_range(1, len(lists) + 1, eager=True).alias("id"),
     )
+
+
+def _number_objects(lists: Sequence[Collection[Any]], sizes: Array) -> Numbered:
+    seen: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(seen.__getitem__, chain.from_iterable(lists)), np.int32, sizes.sum())
+    return codes, list(map(cell_text, seen))
+
+
+def _number_texts(lists: Sequence[Collection[Any]], sizes: Array) -> Numbered | None:
+    """Three times as fast as a dictionary, if every item is a string with no NUL in it."""
+    try:
+        data = "\0".join(chain(map("\0".join, compress(lists, sizes.tolist())), [""])).encode()
+    except TypeError:
+        return None
+    chars = np.frombuffer(data, np.uint8)
+    if len(chars) - np.count_nonzero(chars) != sizes.sum():
+        return None
+    codes, bits = np.empty(sizes.sum(), np.int32), 16
+    while not len(distinct := _number_words(chars, codes, bits)) and len(chars):
+        bits += 3
+    return codes, list(distinct.tobytes().decode().split("\0")[:-1])
+
+
+@kernel
+def _number_words(chars: Array, codes: Array, bits: int) -> Array:
+    """Fill `codes` for the NUL-ended words of `chars`, and return the distinct ones likewise.
+
+    Nothing is returned if they would fill over half of a hash table of 2 ** `bits` slots.
+    """
+    slots = np.full(1 << bits, -1, np.int32)
+    hashes = np.empty(len(slots) // 2, np.uint64)
+    starts = np.zeros(len(hashes) + 1, np.int64)
+    distinct = np.empty(len(chars), np.uint8)
+    known = at = 0
+    for word in range(len(codes)):
+        start, hashed = at, np.uint64(0)
+        while chars[np.uint64(at)]:
+            hashed = hashed * np.uint64(257) + np.uint64(chars[np.uint64(at)])
+            at += 1
+        at += 1
+        size = at - start
+        slot = np.int64((hashed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))
+        code = slots[slot]
+        while code >= 0:
+            if hashes[code] == hashed and starts[code + 1] - starts[code] == size:
+                same, first = True, starts[code]
+                for k in range(size if size > 8 else 0):  # Shorter words cannot share a hash.
+                    same &= distinct[np.uint64(first + k)] == chars[np.uint64(start + k)]
+                if same:
+                    break
+            slot = (slot + 1) & (len(slots) - 1)
+            code = slots[slot]
+        if code < 0:
+            if known == len(hashes):
+                return distinct[:0]
+            slots[slot] = known
+            for k in range(size):
+                distinct[starts[known] + k] = chars[start + k]
+            hashes[known], starts[known + 1] = hashed, starts[known] + size
+            known += 1
+        codes[word] = slots[slot]
+    return distinct[: starts[known]]
 
 
 def from_lines(text: str, separator: str | None) -> Baskets:
@@ -61,4 +125,4 @@ def from_lines(text: str, separator: str | None) -> Baskets:
         notes.append(f"Lines were split at {'spaces' if separator == ' ' else repr(separator)}.")
     cells = split_cells(lines, separator, numbers=False)
     ids = (filled.arg_true().cast(pl.Int64) + 1).alias("id")
-    return from_fields({ITEM: (cells.rows, cells.items)}, ids, notes)
+    return from_fields({ITEM: (cells.rows, cells.items)}, ids, notes, [separator])

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -33,12 +33,14 @@ def read_baskets(
     *,
     basket: str | None = None,
     id: str | None = None,
+    like: Baskets | None = None,
 ) -> Baskets:
     """Read a list of lists, a file with one basket a line, or a table.
 
     A table's record is a row, or all the rows that share a value of the column `basket`. Its items
     are those of `fields`, by default every column but the id. If those are all true or false, the
-    items are the names of the true ones.
+    items are the names of the true ones. The fields of `like` that the input has are read as they
+    were there.
 
     >>> baskets = read_baskets([["tea", "milk", "tea"], ["tea"]])
     >>> baskets.values[0].to_list(), baskets.offsets.tolist(), baskets.items.tolist()
@@ -50,7 +52,9 @@ def read_baskets(
         os.fspath(source).lower().endswith(_LINE_ENDINGS)
     )
     if not is_lines and not isinstance(source, list | tuple):
-        return _from_table(read_table(source), list(fields), separator, basket, id)  # type: ignore[arg-type]
+        frame = read_table(cast(Source, source))
+        fields = [name for name in like.fields if name in frame] if like else fields
+        return _from_table(frame, list(fields), separator, basket, id, like)
     if named := [name for name in (*fields, basket, id) if name not in (None, ITEM)]:
         raise InputError(
             f"There is no column {named[0]!r}: lists, .txt and .dat files have no columns. "
@@ -58,6 +62,8 @@ def read_baskets(
         )
     if isinstance(source, list | tuple):
         return from_lists(source)
+    if like and len(like.separators) == 1:
+        separator = separator or like.separators[0]
     return from_lines(_read_text(Path(str(source))), separator)
 
 
@@ -80,6 +86,7 @@ def _from_table(
     separator: str | None,
     basket: str | None,
     id: str | None,
+    like: Baskets | None,
 ) -> Baskets:
     require_columns(frame, [*fields, *filter(None, [basket])])
     notes = []
@@ -92,19 +99,25 @@ def _from_table(
     fields = list(dict.fromkeys(fields)) or [c for c in frame.columns if c not in (id, basket)]
     if not fields:
         raise InputError("The table has no column but its id. Name the fields that hold items.")
-    if (flags := _one_hot(frame, fields)) is not None:
+    known = like.fields if like else ()
+    if fields[0] not in known and (flags := _one_hot(frame, fields)) is not None:
         notes.append("Each column is an item, held where it is true or 1.")
         names = pl.Series(list(flags)).gather(
             np.repeat(np.arange(len(flags)), [len(rows) for rows in flags.values()])
         )
         return from_fields({ITEM: (records[np.concatenate([*flags.values()])], names)}, ids, notes)
-    items = {}
+    items, separators = {}, []
     for name in fields:
-        cells = split_cells(frame[name], separator, numbers=basket is None)
+        mark, numbers = separator, basket is None
+        if like and like.separators and name in known:
+            mark = separator or like.separators[known.index(name)]
+            numbers = like.values[known.index(name)].dtype != pl.String
+        cells = split_cells(frame[name], mark, numbers=numbers)
+        separators.append(cells.separator)
         if separator is None and cells.separator:
             notes.append(f"{name!r} was split at {cells.separator!r}.")
         items[name] = (records[cells.rows], cells.items)
-    return from_fields(items, ids, notes)
+    return from_fields(items, ids, notes, separators)
 
 
 def _guess_basket(frame: pl.DataFrame, fields: list[str]) -> str | None:

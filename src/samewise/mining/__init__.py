@@ -1,0 +1,1 @@
+"""Frequent itemsets and association rules in which similar items count together."""

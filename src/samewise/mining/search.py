@@ -1,0 +1,133 @@
+"""Find every frequent itemset, depth first on bits.
+
+Soft support falls as an itemset grows, so this finds what SoftApriori's level-wise loop does.
+Items are ranked from the most frequent. An itemset is grown from its rarest item, within that
+item's records alone, which keeps the rows of bits short on sparse data.
+"""
+
+import numpy as np
+
+from samewise.baskets.ragged import row
+from samewise.mining.cover import Cover, intersect, project, strike
+from samewise.mining.lattice import Lattice, lattice_of
+from samewise.mining.similar import LONGEST, last_competes
+from samewise.runtime.kernels import Array, kernel
+from samewise.runtime.progress import advancing
+from samewise.runtime.threads import parallel_map
+
+_PARTS = 16  # Fixed, so that the order of the itemsets does not depend on the threads.
+_PARENT, _RANK, _COUNT = range(3)
+
+
+def search(cover: Cover, least: int, longest: int, limit: int) -> Lattice | None:
+    """The itemsets of up to `longest` items in `least` records; `None` if more than `limit`."""
+    counts = np.diff(cover.holders.offsets)
+    items = np.flatnonzero(counts >= least)
+    items = items[np.argsort(-counts[items], kind="stable")].astype(np.int32)
+    ranked = cover.ranked(items)
+    found = np.zeros(_PARTS + 1, np.int64)  # By each part, so that all stop soon after the limit.
+    found[-1] = len(items)
+
+    def search_part(part: int) -> Array:
+        roots = np.arange(part, len(items) if longest > 1 else 0, _PARTS)
+        nodes = _grow(ranked, items, roots, least, longest, limit, found, part)
+        advance(1)
+        return nodes
+
+    with advancing("Mining", _PARTS) as advance:
+        parts = parallel_map(search_part, range(_PARTS))
+    if found.sum() > limit:
+        return None
+    for nodes, before in zip(parts, np.cumsum(found) - found, strict=False):
+        nodes[nodes[:, _PARENT] >= len(items), _PARENT] += before
+    singles = np.stack([np.full(len(items), -1), np.arange(len(items)), counts[items]], axis=1)
+    parents, ranks, supports = np.concatenate([singles, *parts], dtype=np.int32).T
+    return lattice_of(items, parents.copy(), ranks.copy(), supports.astype(np.float64))
+
+
+@kernel
+def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) -> Array:
+    """The ranks below `root` that are in `least` of its records. `tally` is left all zero."""
+    offsets, entries = cover.held
+    distinct = 0
+    for record in row(cover.holders, root):
+        at = offsets[record]
+        while entries[np.uint64(at)] < root:
+            rank = entries[np.uint64(at)]
+            seen[np.uint64(distinct)] = rank
+            distinct += tally[np.uint32(rank)] == 0
+            tally[np.uint32(rank)] += 1
+            at += 1
+    kept = 0
+    for at in range(distinct):
+        rank = seen[kept] = seen[at]
+        kept += tally[rank] >= least
+        tally[rank] = 0
+    return np.sort(seen[:kept])
+
+
+@kernel
+def _grow(
+    cover: Cover,
+    items: Array,
+    roots: Array,
+    least: int,
+    longest: int,
+    limit: int,
+    found: Array,
+    part: int,
+) -> Array:
+    """The itemsets whose rarest item is one of `roots`, a row each, with siblings together.
+
+    A parent is a rank, or `len(items)` more than its row here.
+    """
+    tally, seen = np.zeros(len(items), np.int32), np.empty(len(items) + 1, np.int32)
+    places = np.zeros(len(items), np.int32)
+    members = np.empty(LONGEST + 1, np.int32)
+    first, unvisited = np.empty(LONGEST + 1, np.int64), np.empty(LONGEST + 1, np.int64)
+    nodes, filled = np.empty((1024, 3), np.int32), 0
+    for root in roots:
+        companions = _companions(cover, root, least, tally, seen)
+        if not len(companions):
+            continue
+        for at, rank in enumerate(companions):
+            places[rank] = at + 1
+        records = row(cover.holders, root)
+        bits = project(cover, records, places, len(companions), root)
+        path = np.empty((min(len(companions), LONGEST) + 2, bits.shape[1]), np.int64)
+        path[1], members[0], doubts = -1, items[root], bits[-1].any()
+        parent, size, start, stop = root, 1, 0, len(companions)
+        while size:  # Extend the itemset `parent`, of `size` members, by each earlier sibling.
+            if filled + len(companions) > len(nodes):
+                nodes = np.concatenate((nodes, np.empty((filled + len(companions), 3), np.int32)))
+            first[size] = filled
+            for at in range(start, stop):
+                rank = companions[at] if size == 1 else nodes[at, _RANK]
+                members[size] = items[rank]
+                count = intersect(path, size, bits, places[rank])
+                if doubts and count >= least and last_competes(cover.similar, members[: size + 1]):
+                    count -= int(
+                        strike(cover, records, path[size + 1], bits[-1], members[: size + 1])
+                    )
+                if count >= least:
+                    nodes[filled, _PARENT], nodes[filled, _RANK] = parent, rank
+                    nodes[filled, _COUNT] = count
+                    filled += 1
+            unvisited[size] = filled
+            # Every subset of a frequent itemset is frequent, so a long one shows the limit passed.
+            found[part] = max(filled, (1 << size) - 1 if (1 << size) - 1 > limit else 0)
+            if found.sum() > limit:
+                return nodes[:0]
+            while size and (unvisited[size] - first[size] < 2 or size + 2 > longest):
+                size -= 1
+            if size:
+                unvisited[size] -= 1
+                start, stop = first[size], unvisited[size]
+                parent, members[size] = len(items) + stop, items[nodes[stop, _RANK]]
+                intersect(path, size, bits, places[nodes[stop, _RANK]])
+                size += 1
+                if doubts and last_competes(cover.similar, members[:size]):
+                    strike(cover, records, path[size], bits[-1], members[:size])
+        for rank in companions:
+            places[rank] = 0
+    return nodes[:filled]

@@ -1,0 +1,135 @@
+"""Which items are similar, and when a record softly holds an itemset.
+
+The definitions are those of Nahm, Bilenko and Mooney (2002), section 3.2.1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from samewise.baskets.ragged import Ragged
+from samewise.fields.strings import offsets_of
+from samewise.runtime.kernels import Array, inlined, kernel
+
+LONGEST = 62  # An itemset's members are the bits of one integer.
+
+
+class Similar(NamedTuple):
+    """Item i can stand for each of `items[offsets[i]:offsets[i + 1]]`, which ascend."""
+
+    offsets: Array
+    items: Array
+    degrees: Array  # All 1, unless support is weighted.
+
+    @classmethod
+    def of_pairs(
+        cls, item_count: int, left: Array, right: Array, degrees: Array | None = None
+    ) -> "Similar":
+        """Each pair is given once. Similarity holds both ways, and of each item with itself."""
+        own = np.arange(item_count)
+        degrees = np.ones(len(left)) if degrees is None else degrees
+        one, other = np.concatenate([own, left, right]), np.concatenate([own, right, left])
+        order = np.argsort(one * item_count + other)
+        return cls(
+            offsets_of(np.bincount(one, minlength=item_count)),
+            other[order].astype(np.int32),
+            np.concatenate([np.ones(item_count), degrees, degrees])[order],
+        )
+
+    @classmethod
+    def of_mapping(cls, meanings: Array) -> "Similar":
+        """Item i stands for `meanings[i]` alone."""
+        return cls(np.arange(len(meanings) + 1), meanings.astype(np.int32), np.ones(len(meanings)))
+
+    @classmethod
+    def exact(cls, item_count: int) -> "Similar":
+        return cls.of_mapping(np.arange(item_count))
+
+    @property
+    def rows(self) -> Ragged:
+        return Ragged(self.offsets, self.items)
+
+    def towards(self, wanted: Array) -> "Similar":
+        """The same, but items stand only for those that the mask `wanted` marks."""
+        kept = wanted[self.items]
+        return Similar(offsets_of(kept)[self.offsets], self.items[kept], self.degrees[kept])
+
+
+@inlined
+def place_of(entries: Array, start: int, stop: int, wanted: int) -> int:
+    """Where `wanted` is in the ascending `entries[start:stop]`, or -1."""
+    while start < stop:
+        middle = (start + stop) >> 1
+        if entries[middle] == wanted:
+            return middle
+        if entries[middle] < wanted:
+            start = middle + 1
+        else:
+            stop = middle
+    return -1
+
+
+@inlined
+def is_similar(similar: Similar, item: int, other: int) -> bool:
+    return place_of(similar.items, similar.offsets[item], similar.offsets[item + 1], other) >= 0
+
+
+@kernel
+def last_competes(similar: Similar, members: Array) -> bool:
+    """Whether some item could stand both for the last of `members` and for an earlier one."""
+    last = members[-1]
+    for at in range(similar.offsets[last], similar.offsets[last + 1]):
+        for k in range(len(members) - 1):
+            if is_similar(similar, similar.items[at], members[k]):
+                return True
+    return False
+
+
+@kernel
+def degree_held(similar: Similar, record: Array, members: Array, without: int) -> float:
+    """0 unless each of `members` has an item of `record` to itself (Definition 3).
+
+    Otherwise, the weakest degree in the best such matching. The item `without`, if not -1, is
+    left out of the record. There are from 1 to `LONGEST` members.
+    """
+    size = len(members)
+    space = np.empty(3 * size, np.int64)
+    # For each member: which members its stand-in could serve, and the search that moves it.
+    options, came_from, queue = space[:size], space[size : 2 * size], space[2 * size :]
+    least = 1.0
+    while least > 0:
+        options[:] = 0
+        matched, weaker = 0, 0.0
+        for item in record:
+            serves = 0
+            start, stop = similar.offsets[item], similar.offsets[item + 1]
+            for k in range(size if item != without and start < stop else 0):
+                at = place_of(similar.items, start, stop, members[k])
+                if at >= 0 and similar.degrees[at] >= least:
+                    serves |= 1 << k
+                elif at >= 0:
+                    weaker = max(weaker, similar.degrees[at])
+            # Look breadth-first for a free member, through the members that are taken.
+            seen, fresh, member, head, tail = serves, serves, -1, 0, 0
+            while fresh or head < tail:
+                while fresh:
+                    queue[tail] = trailing_zeros(fresh)
+                    came_from[queue[tail]] = member
+                    fresh &= fresh - 1
+                    tail += 1
+                member = queue[head]
+                head += 1
+                if not options[member]:
+                    while came_from[member] >= 0:
+                        options[member] = options[came_from[member]]
+                        member = came_from[member]
+                    options[member] = serves
+                    matched += 1
+                    break
+                fresh = options[member] & ~seen
+                seen |= fresh
+            if matched == size:
+                return least
+        least = weaker
+    return 0.0
