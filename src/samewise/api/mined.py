@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -158,10 +159,8 @@ class Itemsets(_Mined):
 
     def to_mlxtend(self) -> Any:
         """A pandas frame as mlxtend's `apriori` gives it, and its `association_rules` takes."""
-        import pandas
-
         support = self.found.supports / self.found.records
-        return pandas.DataFrame(
+        return _pandas_frame(
             {"support": support, "itemsets": self._frozen(self.found.rows[:, WHOLE])}
         )
 
@@ -177,8 +176,6 @@ class Rules(_Mined):
 
     def to_mlxtend(self) -> Any:
         """A pandas frame with the columns of mlxtend's `association_rules`."""
-        import pandas
-
         counts, rows = self.found.counts, self.found.rows
         sides = {
             "antecedents": self._frozen(rows[:, ANTECEDENT]),
@@ -187,7 +184,7 @@ class Rules(_Mined):
         measures = {
             name.replace("_support", " support"): MEASURES[name](counts) for name in _MLXTEND
         }
-        return pandas.DataFrame(sides | measures)
+        return _pandas_frame(sides | measures)
 
     def predict(
         self,
@@ -268,6 +265,10 @@ class Predictions(_Result):
                 "antecedent": write(self.reasons.rows[:, ANTECEDENT]),
             }
         )
+
+
+def _pandas_frame(columns: dict[str, Any]) -> Any:
+    return import_module("pandas").DataFrame(columns)  # Whoever uses mlxtend has it.
 
 
 def check_per_record(per_record: int) -> None:

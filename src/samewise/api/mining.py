@@ -16,7 +16,13 @@ from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.tables import check_output
 from samewise.tables.text import cell_text
-from samewise.variants import MeasureOption, PairsOption, SynonymsOption, variant_settings
+from samewise.variants import (
+    MeasureOption,
+    PairsOption,
+    SynonymsOption,
+    VariantSettings,
+    variant_settings,
+)
 
 Names = str | Sequence[str] | None
 Mined = TypeVar("Mined", Rules, Itemsets)
@@ -152,7 +158,7 @@ def _mine(
     for name in given.keys() & {*_LISTS, "columns"}:
         given[name] = [cell_text(one) or "" for one in listed(given[name])]
     query = Query(**given)
-    settings = None if exact else variant_settings(**similarity)
+    settings: VariantSettings | None = None if exact else variant_settings(**similarity)
     check_output(output, [source, *other_inputs, *(settings.files if settings else ())])
 
     with thread_limit(threads):

@@ -4,13 +4,12 @@ Intersecting those records gives an itemset's soft support, except where one ite
 could stand for two members. Only there is the matching of Definition 3 run.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 
 from samewise.baskets.ragged import Ragged, row, take_rows, transposed
+from samewise.mining.bits import lowest_one, ones_in
 from samewise.mining.similar import Similar, degree_held
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, inlined, kernel
@@ -67,12 +66,6 @@ def _stood_for(
     return offsets, entries[:filled]
 
 
-@intrinsic
-def ones_in(context: Any, word: Any) -> Any:
-    """The number of bits that are set in an integer."""
-    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
-
-
 @kernel
 def project(cover: Cover, records: Array, places: Array, count: int, below: int) -> Array:
     """Rows of bits, with a bit for each of `records`. The last row marks the doubtful ones.
@@ -112,7 +105,7 @@ def strike(cover: Cover, records: Array, held: Array, doubtful: Array, members: 
     for word in range(len(held)):
         unsure = held[word] & doubtful[word]
         while unsure:
-            bit = trailing_zeros(unsure)
+            bit = lowest_one(unsure)
             unsure &= unsure - 1
             record = row(cover.records, records[64 * word + bit])
             degree = degree_held(cover.similar, record, members, -1)

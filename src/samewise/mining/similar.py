@@ -6,10 +6,10 @@ The definitions are those of Nahm, Bilenko and Mooney (2002), section 3.2.1.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from samewise.baskets.ragged import Ragged
 from samewise.fields.strings import offsets_of
+from samewise.mining.bits import lowest_one
 from samewise.runtime.kernels import Array, inlined, kernel
 
 LONGEST = 62  # An itemset's members are the bits of one integer.
@@ -114,7 +114,7 @@ def degree_held(similar: Similar, record: Array, members: Array, without: int) -
             seen, fresh, member, head, tail = serves, serves, -1, 0, 0
             while fresh or head < tail:
                 while fresh:
-                    queue[tail] = trailing_zeros(fresh)
+                    queue[tail] = lowest_one(fresh)
                     came_from[queue[tail]] = member
                     fresh &= fresh - 1
                     tail += 1
