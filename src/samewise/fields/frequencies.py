@@ -19,6 +19,7 @@ class Frequencies:
     records: int = 0
     values: tuple[dict[str, int], ...] = ()  # A field each.
     words: dict[str, int] = field(default_factory=dict)
+    slack: float | None = None  # The metres by which its positions were worse than usual.
 
 
 def commonest(texts: pl.Series, counts: Array) -> dict[str, int]:

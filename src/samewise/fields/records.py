@@ -10,18 +10,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.fields.axes import check_same_way_round
 from samewise.fields.cleaning import clean, replace_words
 from samewise.fields.field import Field, Kind, may_be_places
 from samewise.fields.frequencies import Frequencies, commonest, most_rarity, rarity
-from samewise.fields.globe import points_of
 from samewise.fields.local_words import NO_DISCOUNT, Discount, local_holders
+from samewise.fields.locating import degrees_of, intern_positions, locate
 from samewise.fields.placeholders import blank_placeholders
-from samewise.fields.positions import read_positions
 from samewise.fields.sites import Sites, read_sites
-from samewise.fields.slack import slack_of
 from samewise.fields.strings import Packed, offsets_of, pack
-from samewise.fields.surroundings import Surroundings, survey
+from samewise.fields.surroundings import Surroundings
 from samewise.fields.vocabulary import given_names, place_synonyms
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
@@ -92,13 +89,10 @@ def intern(
     model has `remembered` them.
     """
     placed = next((field for field in fields if field.kind is Kind.POSITION), None)
-    places, degrees = may_be_places(fields), np.empty((0, 2))
-    if placed:
-        sides = [read_positions(table, placed.side(side)) for side, table in enumerate(tables)]
-        check_same_way_round(sides, ["the left table", "the right table"][: len(sides)])
-        degrees = np.concatenate(sides)
+    places = may_be_places(fields)
+    degrees = degrees_of(tables, placed) if placed else np.empty((0, 2))
     interned = parallel_map(
-        lambda f: _intern_positions(degrees) if f is placed else _intern_field(tables, f, places),
+        lambda f: intern_positions(degrees) if f is placed else _intern_field(tables, f, places),
         fields,
     )
     side = np.repeat(np.arange(len(tables), dtype=np.int8), [table.height for table in tables])
@@ -125,8 +119,9 @@ def intern(
     ]
     words, vocabulary, common_words = _words(values, counts, population, remembered.words)
     sites = read_sites(fields, codes, values, bounds) if places else None
-    surroundings = _survey(fields, codes, degrees[first_rows], sites) if placed else None
-    discount = NO_DISCOUNT
+    surroundings, discount, side = None, NO_DISCOUNT, side[first_rows]
+    if placed:
+        surroundings = locate(fields, codes, side, degrees[first_rows], sites, remembered.slack)
     if sites and surroundings:
         read = [sites.name_field, *(at for at, f in enumerate(fields) if f.kind is Kind.ADDRESS)]
         holders = local_holders(codes[:, read], words.starts, words.ids, surroundings.neighbours)
@@ -136,7 +131,7 @@ def intern(
         of_row=of_row,
         first_row=first_rows,
         copies=np.bincount(of_row, minlength=len(codes)),
-        side=side[first_rows],
+        side=side,
         codes=codes,
         bounds=bounds,
         texts=values.to_numpy(),
@@ -156,6 +151,7 @@ def intern(
             records=len(codes),
             values=tuple(commonest(*own) for own in by_field),
             words=common_words,
+            slack=surroundings.table_slack if surroundings else None,
         ),
     )
 
@@ -180,25 +176,6 @@ def _intern_field(
         for cells, distinct, texts in cleaned
     ]
     return values.rename("text"), np.concatenate(codes)
-
-
-def _intern_positions(degrees: Array) -> tuple[pl.Series, Array]:
-    """As `_intern_field`, to the nearest centimetre. A position has no text."""
-    known = np.flatnonzero(~np.isnan(degrees[:, 0]))
-    north, east = np.rint((degrees[known] + [90, 180]) * 1e7).astype(np.int64).T
-    codes = np.full(len(degrees), -1, np.int32)
-    distinct, codes[known] = np.unique(north << 32 | east, return_inverse=True)
-    return pl.repeat("", len(distinct), eager=True).rename("text"), codes
-
-
-def _survey(
-    fields: Sequence[Field], codes: Array, degrees: Array, sites: Sites | None
-) -> Surroundings:
-    first = {field.kind: codes[:, at] for at, field in reversed(list(enumerate(fields)))}
-    point = first[Kind.POSITION]
-    house = np.nan_to_num(sites.house, nan=-1).clip(-1, 2**30).astype(int) if sites else None
-    slack = slack_of(degrees, point, first.get(Kind.NAME, np.arange(len(codes))), house)
-    return survey(points_of(degrees), slack, np.bincount(point + 1)[point + 1])
 
 
 def _places(items: pl.Series, among: pl.Series) -> Array:

@@ -1,15 +1,20 @@
-"""How far a position may be from its place: it may be rounded, or stand for a whole town."""
+"""How far a position may be from its place: rounded, standing for a town, or badly measured."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from samewise.fields.globe import metres_between
 from samewise.runtime.kernels import Array
 
 _DEGREE_M = 111_195
 _TOWN_M = 3000.0
-_LEAST_TOWN = 5  # Different addresses, or without that field twice as many names.
+_LEAST_TOWN = 5  # Different houses, or where none is known twice as many names.
+_USUAL_ERROR_M = 120.0  # What every position is allowed anyway.
+_LEAST_PAIRS = 10
 
 
-def slack_of(degrees: Array, point: Array, name: Array, house: Array | None) -> Array:
+def slack_of(degrees: Array, point: Array, name: Array, house: Array) -> Array:
     """The metres for each record, given its position and the numbers of three of its values.
 
     `point`, `name` and `house` are -1 for a blank. A point that many houses share is where a
@@ -18,15 +23,35 @@ def slack_of(degrees: Array, point: Array, name: Array, house: Array | None) -> 
     slack = np.zeros(len(point), np.float32)
     for decimals in (3, 2, 1, 0):
         scaled = degrees * 10**decimals
-        slack[(np.abs(scaled - np.rint(scaled)) < 1e-6).all(axis=1)] = (
-            0.7 * _DEGREE_M / 10**decimals
-        )
-    names = _variety(point, name)[0]
-    houses, largest = _variety(point, np.full(len(point), -1) if house is None else house)
-    town = np.where(
-        largest > 0, houses >= np.maximum(_LEAST_TOWN, largest), names >= 2 * _LEAST_TOWN
-    )
-    return np.where(town & (names >= _LEAST_TOWN) & (slack < 100), np.float32(_TOWN_M), slack)
+        rounded = (np.abs(scaled - np.rint(scaled)) < 1e-6).all(axis=1)
+        slack[rounded] = 0.7 * _DEGREE_M / 10**decimals
+    names, (houses, largest) = _variety(point, name)[0], _variety(point, house)
+    town = np.where(largest > 0, houses >= largest.clip(_LEAST_TOWN), names >= 2 * _LEAST_TOWN)
+    return np.where(town & (names >= _LEAST_TOWN), slack.clip(_TOWN_M), slack)
+
+
+def table_slack(points: Array, name: Array, witnesses: Sequence[Array], side: Array) -> float:
+    """The metres by which a table's positions are worse than usual, as under another datum.
+
+    It is read off the pairs that text alone shows to be one place: they share a name and one of
+    the `witnesses`, such as a phone number. In a link, a name that each side has once will do.
+    """
+    usable = ~np.isnan(points[:, 0]) & (name >= 0)
+    witnesses = [*witnesses, *([np.zeros_like(name)] if side.any() else [])]
+    found = [np.empty(0)]
+    for witness in witnesses:
+        known = np.flatnonzero(usable & (witness >= 0))
+        keys = name[known].astype(np.int64) << 32 | witness[known]
+        order = np.argsort(keys)
+        starts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+        twice = starts[:-1][np.diff(starts) == 2]
+        left, right = known[order[twice]], known[order[twice + 1]]
+        across = (side[left] != side[right]) | ~side.any()
+        found.append(metres_between(points[left[across]], points[right[across]]))
+    metres = np.concatenate(found)
+    if len(metres) < _LEAST_PAIRS or np.median(metres) > _TOWN_M / 2:
+        return 0.0
+    return round(max(2 * float(np.median(metres)) - _USUAL_ERROR_M, 0.0), 1)
 
 
 def _variety(point: Array, value: Array) -> tuple[Array, Array]:

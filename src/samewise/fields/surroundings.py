@@ -20,6 +20,7 @@ class Surroundings:
 
     points: Array  # (records, 3): as `globe` has them, or NaN
     slack: Array  # float32: the metres by which the position may be off, beyond the usual
+    table_slack: float  # The least of those.
     crowd: Array  # The records at the very same point.
     neighbours: Array  # int32 (records, NEIGHBOURS): the nearest first, then -1
     reach: Array  # float32 (records, RANKS): the log of the metres that hold so many neighbours
@@ -37,7 +38,7 @@ class Surroundings:
         return np.asarray(np.maximum(count, np.log(np.maximum(self.crowd[records] - 1, 1))))
 
 
-def survey(points: Array, slack: Array, crowd: Array) -> Surroundings:
+def survey(points: Array, slack: Array, table_slack: float, crowd: Array) -> Surroundings:
     from scipy.spatial import KDTree
 
     placed = np.flatnonzero(~np.isnan(points[:, 0])).astype(np.int32)
@@ -60,5 +61,11 @@ def survey(points: Array, slack: Array, crowd: Array) -> Surroundings:
 
     parallel_map(look, batches(len(order), 50_000))
     return Surroundings(
-        points=points, slack=slack, crowd=crowd, neighbours=neighbours, reach=reach, order=order
+        points=points,
+        slack=np.maximum(slack, np.float32(table_slack)),
+        table_slack=table_slack,
+        crowd=crowd,
+        neighbours=neighbours,
+        reach=reach,
+        order=order,
     )

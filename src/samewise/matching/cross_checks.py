@@ -76,9 +76,24 @@ def checked_log_odds(
     for field, check in checks.items():
         if not traits.names[field]:
             objects = evidence.differs[field] & ~moved
+            if kinds[field] == Kind.POSITION:  # At one house, a position is more likely wrong.
+                objects &= ~_same_house(study)
             log_odds = np.where(objects, np.fmin(log_odds, check + 1), log_odds)
 
+    if records.sites and not traits.people:  # Many places share one building.
+        reached = evidence.agrees[np.isin(kinds, (Kind.PHONE, Kind.EMAIL, Kind.URL))].any(axis=0)
+        unlike = evidence.levels[records.sites.name_field] == Level.DIFFERENT
+        log_odds = np.where(unlike & ~reached, np.minimum(log_odds, -_SURE), log_odds)
     return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)
+
+
+def _same_house(study: _Study) -> Array:
+    sites, pairs, evidence = study.records.sites, study.sample.pairs, study.evidence
+    if sites is None:
+        return np.zeros(len(pairs), bool)
+    addresses = [field.kind is Kind.ADDRESS for field in study.records.fields]
+    same = sites.house[pairs.left] == sites.house[pairs.right]
+    return np.asarray(same & evidence.agrees[addresses].any(axis=0))
 
 
 def _plainly_same(study: _Study) -> Array:
@@ -93,7 +108,7 @@ def _plainly_same(study: _Study) -> Array:
     against = (
         (evidence.levels != Level.BLANK)
         & ~equal
-        & (traits.defining | (kinds == Kind.CODE))[:, None]
+        & (traits.defining & (kinds != Kind.POSITION) | (kinds == Kind.CODE))[:, None]
     )
     plain = reachable & equal[traits.names].all(axis=0) & ~against.any(axis=0) & traits.names.any()
     return np.asarray(identical | plain)

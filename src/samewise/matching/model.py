@@ -90,12 +90,14 @@ def _from_dict(saved: dict[str, Any]) -> Model:
         records=int(counts["records"]),
         values=tuple({text: int(n) for text, n in field.items()} for field in counts["values"]),
         words={text: int(n) for text, n in counts["words"].items()},
+        slack=None if counts["slack"] is None else float(counts["slack"]),
     )
     numbers = [n for table in (*frequencies.values, frequencies.words) for n in table.values()]
     if not (
         len(fields) == len(frequencies.values)
         and all(field.kind is not Kind.IGNORE for field in fields)
         and all(0 <= n < 2**53 for n in (frequencies.records, *numbers))
+        and 0 <= (frequencies.slack or 0) < 1e7
         and 0 < saved["threshold"] <= 1
         and saved.get("method", "default") in PRESETS
     ):

@@ -111,5 +111,5 @@ def _of_positions(around: Surroundings, pairs: Pairs) -> dict[str, Array]:
         "distance": distance,
         "far": np.maximum(distance - 0.8, 0),
         "slack": np.log1p(slack / _NEAR_M) / 5,
-        "density": -np.maximum(reach[pairs.left], reach[pairs.right]) / 8,
+        "density": -np.maximum(reach[pairs.left], reach[pairs.right]).clip(max=8) / 8,
     }
