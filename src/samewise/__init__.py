@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samewise.api import Result, dedupe, evaluate, link, score, train
     from samewise.api.active import ActiveLearner
+    from samewise.api.mined import Itemsets, Predictions, Rules
+    from samewise.api.mining import itemsets, predict, rules
     from samewise.config import Config
     from samewise.fields.field import Field, Kind
     from samewise.matching.model import Model
@@ -17,13 +19,19 @@ __all__ = [
     "Config",
     "Field",
     "InputError",
+    "Itemsets",
     "Kind",
     "Model",
+    "Predictions",
     "Result",
+    "Rules",
     "dedupe",
     "evaluate",
     "generate",
+    "itemsets",
     "link",
+    "predict",
+    "rules",
     "score",
     "train",
 ]
@@ -36,6 +44,8 @@ _HOMES = {
     "Kind": "fields.field",
     "Model": "matching.model",
     "generate": "synthetic",
+    **dict.fromkeys(("Itemsets", "Predictions", "Rules"), "api.mined"),
+    **dict.fromkeys(("itemsets", "predict", "rules"), "api.mining"),
 }
 
 

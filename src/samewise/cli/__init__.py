@@ -7,7 +7,8 @@ from importlib import import_module
 
 from samewise.runtime.errors import InputError
 
-_COMMANDS = ("commands",)  # The modules that define them, in the order of the help.
+# The modules that define the commands, in the order of the help.
+_COMMANDS = ("commands", "mining")
 
 
 def main() -> None:
