@@ -40,6 +40,7 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "across_sources": ((bool,), "true or false"),
     "must_agree": ((list,), "a list of column names"),
     "must_differ": ((list,), "a list of column names"),
+    "merge": ((list,), "a list of rules"),
     "keys": ((list,), "a list of pairs of column names"),
     "fields": ((list,), "a list of fields"),
 }
@@ -64,6 +65,7 @@ class Config:
     across_sources: bool = False
     must_agree: tuple[str, ...] = ()
     must_differ: tuple[str, ...] = ()
+    merge: tuple[str, ...] = ()  # The rules that choose a merged record's values.
     keys: tuple[tuple[str, ...], ...] | None = None  # Pairs of fields, each named by a column.
     fields: tuple[Field, ...] = ()
 
@@ -146,7 +148,7 @@ def _settings(saved: dict[str, Any]) -> dict[str, Any]:
         if type(value) not in _TYPES[name][0]:
             raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}.")
     settings = {name: value for name, value in saved.items() if name != "version"}
-    for name in {"must_agree", "must_differ", "candidates"} & saved.keys():
+    for name in {"must_agree", "must_differ", "candidates", "merge"} & saved.keys():
         settings[name] = _names(name, saved[name])
     if "keys" in saved:
         settings["keys"] = tuple(_names("keys", key, 2) for key in saved["keys"])

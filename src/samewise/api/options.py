@@ -1,7 +1,8 @@
 """What the verbs share: their options, their files and their result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike, fspath
 from typing import Any
 
@@ -26,6 +27,14 @@ class Result:
     model: Model
     config: Config  # Every setting, with the guesses filled in.
     summary: Summary
+    merging: Callable[[], Any] | None = None
+
+    @cached_property
+    def merged(self) -> Any:
+        """A record for each entity that `dedupe` or `link` found, made when first asked for."""
+        if self.merging is None:
+            raise InputError("Only the result of `dedupe` or `link` has merged records.")
+        return self.merging()
 
     def __repr__(self) -> str:
         return str(self.summary)
@@ -34,24 +43,34 @@ class Result:
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
     table: File | None = None
+    merged: File | None = None
     review: File | None = None
     config: File | None = None
     model: File | None = None
 
-    def check(self, *inputs: object) -> None:
-        """Fail before the work starts if a file cannot be written, or would replace another."""
-        check_output(self.table, inputs)
-        check_output(self.review, [*inputs, self.table])
-        check_writable(self.config, [*inputs, self.table, self.review])
-        check_writable(self.model, [*inputs, self.table, self.review, self.config])
+    def check(self, *inputs: object, placed: bool = False) -> None:
+        """Fail before the work starts if a file cannot be written, or would replace another.
+
+        If the rows may be `placed`, the caller owes a check by `Shapes.of` once they are read.
+        """
+        check_output(self.table, inputs, placed=placed)
+        check_output(self.merged, [*inputs, self.table], placed=placed)
+        inputs = (*inputs, self.table, self.merged)
+        check_output(self.review, inputs)
+        check_writable(self.config, [*inputs, self.review])
+        check_writable(self.model, [*inputs, self.review, self.config])
 
     def write(
-        self, table: pl.DataFrame, outcome: Outcome, review: pl.DataFrame | None = None
+        self,
+        table: pl.DataFrame,
+        outcome: Outcome,
+        review: pl.DataFrame | None = None,
+        geometry: pl.Series | None = None,
     ) -> None:
         for frame, path in ((table, self.table), (review, self.review)):
             if frame is not None and path is not None:
                 with advancing("Writing"):
-                    write_table(frame, path)
+                    write_table(frame, path, geometry if frame is table else None)
         if self.config is not None:
             outcome.config.save(self.config)
         if self.model is not None:
@@ -85,7 +104,7 @@ def settings(config: Config | File | None, **options: Any) -> Config:
     """The config, overridden by each of the `options` that was given."""
     if not isinstance(config, Config):
         config = Config() if config is None else Config.load(config)
-    for name in options.keys() & {"must_agree", "must_differ", "candidates"}:
+    for name in options.keys() & {"must_agree", "must_differ", "candidates", "merge"}:
         options[name] = tuple(listed(options[name])) or None
     given = {name: value for name, value in options.items() if value is not None}
     if given.keys() & {"threshold", "min_precision"}:  # Either overrides both.

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import polars as pl
 
 from samewise import pipeline
+from samewise.api.maps import Shapes
 from samewise.api.options import File, Outputs, Result, Sources, listed, read_job, settings
 from samewise.api.pair_tables import Review, link_table
+from samewise.api.records import MergedRecords, linked_entities
 from samewise.clusters.rows import RowClusters
 from samewise.config import Config, Side
 from samewise.job import Job
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
+from samewise.merging import merger_of
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_clusters, summarise_links
 from samewise.tables import Source, free_name, to_kind_of, with_columns_like
@@ -21,6 +24,8 @@ def dedupe(
     table: Sources,
     *,
     output: File | None = None,
+    merged: File | None = None,
+    merge: str | Sequence[str] = (),
     id: str | None = None,
     labels: Sources | None = None,
     entity: str | None = None,
@@ -51,12 +56,17 @@ def dedupe(
     `across_sources` do two rows of one table. `labels` and the known ids in the column `entity`
     are obeyed and, unless a `model` is given, learned from. An option here overrides `config`.
 
+    The result's `merged` has one record for each cluster, with the values that the rules in `merge`
+    choose. The option `merged` names a file to write it to.
+
     >>> shops = pl.DataFrame({"shop": ["Norvale Tools", "Norvale Bakery", "NORVALE TOOLS LTD"]})
     >>> dedupe(shops).table["cluster_id"].to_list()
     [1, 2, 1]
     """
     sources, band = listed(table), Review(review, review_low, review_high)
-    outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
+    outputs = Outputs(
+        table=output, merged=merged, review=review, config=save_config, model=save_model
+    )
     chosen = settings(
         config,
         id=id,
@@ -71,16 +81,20 @@ def dedupe(
         categories=categories,
         city_structure=city_structure,
         yellow_pages=yellow_pages,
+        merge=merge,
     )
-    outputs.check(*sources, *listed(labels), config, model, *chosen.files.values())
+    outputs.check(*sources, *listed(labels), config, model, *chosen.files.values(), placed=True)
     band.check()
     with thread_limit(threads):
         job = read_job(sources, None, chosen, model, labels)
+        merger, shapes = merger_of(job), Shapes.of(job.tables, job.fields, [output, merged])
         outcome, clusters = pipeline.find_duplicates(job)
 
     rows, added = job.tables[0], _cluster_columns(job, clusters)
     whole, doubtful = rows.hstack(added), band.table(job, outcome)
-    outputs.write(whole, outcome, doubtful)
+    outputs.write(whole, outcome, doubtful, shapes.for_rows(whole))
+    records = MergedRecords(merger, clusters.cluster, sources[0], threads)
+    records.write(merged, shapes)
     several = len(sources) > 1
     return Result(
         table=to_kind_of(whole, sources[0])
@@ -89,6 +103,7 @@ def dedupe(
         model=outcome.model,
         config=outcome.config,
         summary=summarise_clusters(job, outcome, clusters).with_review(doubtful),
+        merging=records.table,
     )
 
 
@@ -97,6 +112,8 @@ def link(
     right: Source,
     *,
     output: File | None = None,
+    merged: File | None = None,
+    merge: str | Sequence[str] = (),
     id: str | None = None,
     right_id: str | None = None,
     labels: Sources | None = None,
@@ -126,13 +143,17 @@ def link(
     thing twice, so "both" links one to one; by default the data decides. `id` serves both tables
     unless `right_id` is given. A pair labelled yes is always linked, and one labelled no never.
 
+    The result's `merged` has one record for each group of matched rows and each unmatched row.
+
     >>> ours = pl.DataFrame({"shop": ["Norvale Tools", "Ashby Books"]})
     >>> theirs = pl.DataFrame({"name": ["Ashby Books Ltd", "Keel Marine"]})
     >>> link(ours, theirs).table.select("left_id", "right_id").rows()
     [(2, 1)]
     """
     band = Review(review, review_low, review_high)
-    outputs = Outputs(table=output, review=review, config=save_config, model=save_model)
+    outputs = Outputs(
+        table=output, merged=merged, review=review, config=save_config, model=save_model
+    )
     chosen = settings(
         config,
         id=id,
@@ -147,20 +168,25 @@ def link(
         categories=categories,
         city_structure=city_structure,
         yellow_pages=yellow_pages,
+        merge=merge,
     )
-    outputs.check(left, right, *listed(labels), config, model, *chosen.files.values())
+    outputs.check(left, right, *listed(labels), config, model, *chosen.files.values(), placed=True)
     band.check()
     with thread_limit(threads):
         job = read_job([left], right, chosen, model, labels)
+        merger, shapes = merger_of(job), Shapes.of(job.tables, job.fields, [output, merged])
         outcome, links = pipeline.find_links(job)
 
     matches, doubtful = link_table(job, links), band.table(job, outcome)
-    outputs.write(matches, outcome, doubtful)
+    outputs.write(matches, outcome, doubtful, shapes.for_links(matches, links.pairs))
+    records = MergedRecords(merger, linked_entities(job, links), left, threads)
+    records.write(merged, shapes)
     return Result(
         table=to_kind_of(matches, left),
         model=outcome.model,
         config=outcome.config,
         summary=summarise_links(job, outcome, links).with_review(doubtful),
+        merging=records.table,
     )
 
 

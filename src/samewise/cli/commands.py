@@ -15,6 +15,8 @@ from samewise.cli.options import (
     Entity,
     Id,
     Labels,
+    Merge,
+    Merged,
     MethodName,
     MinPrecision,
     ModelFile,
@@ -42,6 +44,8 @@ from samewise.cli.options import (
 def dedupe(
     files: Annotated[list[Path], table_argument("CSV, TSV, Parquet, JSON Lines or xlsx.")],
     output: Output = None,
+    merged: Merged = None,
+    merge: Merge = None,
     id: Id = None,
     labels: Labels = None,
     entity: Entity = None,
@@ -74,6 +78,8 @@ def dedupe(
         lambda: samewise.dedupe(
             files,
             output=output,
+            merged=merged,
+            merge=merge or (),
             id=id,
             labels=labels,
             entity=entity,
@@ -106,6 +112,8 @@ def link(
     left: Annotated[Path, table_argument("The first table.")],
     right: Annotated[Path, table_argument("The second table.")],
     output: Output = None,
+    merged: Merged = None,
+    merge: Merge = None,
     id: Id = None,
     right_id: RightId = None,
     labels: Labels = None,
@@ -139,6 +147,8 @@ def link(
             left,
             right,
             output=output,
+            merged=merged,
+            merge=merge or (),
             id=id,
             right_id=right_id,
             labels=labels,
@@ -284,7 +294,7 @@ def evaluate(
 @app.command()
 def generate(
     shape: Annotated[
-        str, Argument(help="mailing, households, businesses, text, giant or misplaced.")
+        str, Argument(help="mailing, households, businesses, text, giant, misplaced or places.")
     ] = "mailing",
     output: Output = None,
     truth: Annotated[Path | None, file_option("Also write each row's entity.")] = None,
@@ -294,14 +304,15 @@ def generate(
     seed: int = 0,
 ) -> None:
     """Write a dirty table whose duplicates are known."""
+    from samewise.api.maps import Shapes
     from samewise.tables import check_output, write_table
 
-    check_output(output, [])
+    check_output(output, placed=shape == "places")
     check_output(truth, [output])
     table, entities = samewise.generate(
         shape, rows=rows, duplicates=duplicates, noise=noise, seed=seed
     )
-    write_table(table, output)
+    write_table(table, output, Shapes.of([table], [], [output]).for_rows(table))
     if truth is not None:
         write_table(entities, truth)
 

@@ -39,6 +39,15 @@ Output = Annotated[
         "Where to write; the ending gives the format. Default: CSV on stdout.", "--output", "-o"
     ),
 ]
+Merged = Annotated[Path | None, file_option("Also write one record for each entity.")]
+Merge = Annotated[
+    list[str] | None,
+    Option(
+        metavar="[COLUMN=]RULE",
+        help="Which value a merged record keeps: frequent, complete, newest:COLUMN, oldest:COLUMN "
+        "or prefer:SOURCE. Repeatable; later rules break ties.",
+    ),
+]
 Id = Annotated[
     str | None, column_option("The unique id. Default: a column `id`, else the row number.")
 ]

@@ -1,0 +1,44 @@
+"""A result's merged records, which are made only if they are written or asked for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from samewise.api.maps import Shapes
+from samewise.api.options import File
+from samewise.clusters.closure import components
+from samewise.clusters.rows import RowLinks
+from samewise.job import Job
+from samewise.merging import Merged, Merger
+from samewise.runtime.kernels import Array
+from samewise.runtime.progress import advancing
+from samewise.runtime.threads import thread_limit
+from samewise.tables import Source, to_kind_of, write_table
+
+
+@dataclass(frozen=True)
+class MergedRecords:
+    merger: Merger
+    entity: Array
+    like: Source  # The caller's table, for its kind of frame.
+    threads: int | None
+
+    @cached_property
+    def _merged(self) -> Merged:
+        with thread_limit(self.threads), advancing("Merging"):
+            return self.merger.merge(self.entity)
+
+    def table(self) -> Any:
+        return to_kind_of(self._merged.table, self.like)
+
+    def write(self, path: File | None, shapes: Shapes) -> None:
+        if path is not None:
+            write_table(self._merged.table, path, shapes.for_records(self._merged))
+
+
+def linked_entities(job: Job, links: RowLinks) -> Array:
+    """Number from 1 the groups of rows that matches join, and the rows that are left alone."""
+    lowest = components(sum(table.height for table in job.tables), links.pairs)
+    return np.unique(lowest, return_inverse=True)[1] + 1
