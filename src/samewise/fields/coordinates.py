@@ -62,9 +62,10 @@ def read_pairs(column: pl.Series, *, longitude_first: bool) -> Array:
 def read_shapes(column: pl.Series) -> Array:
     """Give (rows, 2), y and then x, of a point that lies on each shape."""
     degrees = np.full((len(column), 2), np.nan)
+    column = column.alias("")
     rest = column.is_not_null()
     if not is_geometry(column) and column.dtype != pl.Binary:
-        column = as_text(column).alias("")
+        column = as_text(column)
         x, y = column.str.extract_groups(_POINT).struct.unnest().get_columns()
         degrees = read_axes(y, x)
         rest = x.is_null() & column.str.contains(SHAPE).fill_null(False)

@@ -91,7 +91,7 @@ def read_positions(table: pl.DataFrame, columns: Sequence[str]) -> Array:
 def geometry_of(table: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
     """WKB for each row, to put it on a map: its own shape, or else a point at its position."""
     degrees = read_positions(table, columns)
-    own = [table[name] for name in columns if _holds_shapes(table[name])]
+    own = [table[name].alias("") for name in columns if _holds_shapes(table[name])]
     rest = np.logical_and.reduce([~np.isnan(degrees[:, 0]), *(c.is_null().to_numpy() for c in own)])
     points = points_as_wkb(np.where(rest[:, None], degrees[:, ::-1], np.nan))
     return pl.select(pl.coalesce(*map(as_wkb, own), points)).to_series()
@@ -141,7 +141,9 @@ def _headed_pairs(names: Sequence[str], axes: tuple[str, str]) -> Iterator[tuple
 
 
 def _filled(table: pl.DataFrame, columns: Sequence[str]) -> Array:
-    return np.asarray(np.all([table[name].is_not_null().to_numpy() for name in columns], axis=0))
+    # Polars takes a name such as * for a pattern, so the work is done under none.
+    filled = [table[name].alias("").is_not_null().to_numpy() for name in columns]
+    return np.asarray(np.all(filled, axis=0))
 
 
 def _sample(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
