@@ -13,23 +13,19 @@ from samewise.baskets.interned import ITEM, Baskets, from_fields, intern, renumb
 from samewise.fields.strings import offsets_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, kernel
+from samewise.runtime.threads import batches
 from samewise.tables.text import cell_text
 
+_IN_CACHE = 1000  # Baskets. Fetching Python's objects from memory is most of the cost.
 Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
 
 
 def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
     """Each item stands for its text, so that 7 and "7" are one item. Blanks are none."""
-    for kind in set(map(type, lists)):
-        if issubclass(kind, str | bytes | dict) or not issubclass(kind, Collection):
-            raise InputError(
-                f"A basket is a {kind.__name__}, not a list of items. "
-                "Pass a list of lists, such as [['tea', 'milk'], ['tea']], or a table."
-            )
-    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-    offsets = offsets_of(sizes)
     try:
-        codes, distinct = _number_texts(lists, sizes) or _number_objects(lists, sizes)
+        sizes, data = _scan(lists)
+        offsets = offsets_of(sizes)
+        codes, distinct = _number_texts(data, offsets[-1]) or _number_objects(lists, offsets[-1])
         texts = pl.Series(ITEM, distinct, pl.String)
     except (TypeError, UnicodeError) as error:
         raise InputError(f"An item is not text or a number ({error}). Correct it.") from error
@@ -46,23 +42,41 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
     )
 
 
-def _number_objects(lists: Sequence[Collection[Any]], sizes: Array) -> Numbered:
+def _scan(lists: Sequence[Collection[Any]]) -> tuple[Array, bytes]:
+    """Each basket's size, and the items with a NUL after each, if they are all strings."""
+    sizes: list[int] = []
+    joined: list[bytes] | None = []
+    for batch in batches(len(lists), _IN_CACHE):
+        some = lists[batch]
+        for kind in set(map(type, some)):
+            if issubclass(kind, str | bytes | dict) or not issubclass(kind, Collection):
+                raise InputError(
+                    f"A basket is a {kind.__name__}, not a list of items. "
+                    "Pass a list of lists, such as [['tea', 'milk'], ['tea']], or a table."
+                )
+        sizes += map(len, some)
+        if joined is not None:
+            try:
+                texts = map("\0".join, compress(some, sizes[batch]))
+                joined.append("\0".join([*texts, ""]).encode())
+            except TypeError:
+                joined = None
+    return np.fromiter(sizes, np.int64, len(sizes)), b"".join(joined or ())
+
+
+def _number_objects(lists: Sequence[Collection[Any]], total: int) -> Numbered:
     seen: dict[Any, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(seen.__getitem__, chain.from_iterable(lists)), np.int32, sizes.sum())
+    codes = np.fromiter(map(seen.__getitem__, chain.from_iterable(lists)), np.int32, total)
     return codes, list(map(cell_text, seen))
 
 
-def _number_texts(lists: Sequence[Collection[Any]], sizes: Array) -> Numbered | None:
-    """Three times as fast as a dictionary, if every item is a string with no NUL in it."""
-    try:
-        data = "\0".join(chain(map("\0".join, compress(lists, sizes.tolist())), [""])).encode()
-    except TypeError:
-        return None
+def _number_texts(data: bytes, total: int) -> Numbered | None:
+    """Three times as fast as a dictionary, if `data` has all the items and none holds a NUL."""
     chars = np.frombuffer(data, np.uint8)
-    if len(chars) - np.count_nonzero(chars) != sizes.sum():
+    if not total or len(chars) - np.count_nonzero(chars) != total:
         return None
-    codes, bits = np.empty(sizes.sum(), np.int32), 16
-    while not len(distinct := _number_words(chars, codes, bits)) and len(chars):
+    codes, bits = np.empty(total, np.int32), 16
+    while not len(distinct := _number_words(chars, codes, bits)):
         bits += 3
     return codes, list(distinct.tobytes().decode().split("\0")[:-1])
 
