@@ -4,7 +4,7 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,7 +18,7 @@ from samewise.runtime.errors import InputError
 from samewise.tables import Source, as_text, read_table, require_columns, row_ids
 from samewise.tables.encoding import decode
 
-BasketSource = Source | Sequence[Collection[Any]]
+BasketSource = Source | Iterable[Collection[Any]]
 
 _LINE_ENDINGS = (".txt", ".dat", ".txt.gz", ".dat.gz")
 _PURCHASE = "(basket|transaction|trans|invoice|receipt|cart|bill)"
@@ -48,10 +48,9 @@ def read_baskets(
     """
     if separator == r"\t":  # As a shell passes it.
         separator = "\t"
-    is_lines = isinstance(source, str | os.PathLike) and (
-        os.fspath(source).lower().endswith(_LINE_ENDINGS)
-    )
-    if not is_lines and not isinstance(source, list | tuple):
+    is_path = isinstance(source, str | os.PathLike)
+    is_lists = not is_path and isinstance(source, Iterable) and not hasattr(type(source), "columns")
+    if not is_lists and not (is_path and str(source).lower().endswith(_LINE_ENDINGS)):
         frame = read_table(cast(Source, source))
         fields = [name for name in like.fields if name in frame] if like else fields
         return _from_table(frame, list(fields), separator, basket, id, like)
@@ -60,8 +59,9 @@ def read_baskets(
             f"There is no column {named[0]!r}: lists, .txt and .dat files have no columns. "
             "Name none, or give a table such as a .csv file."
         )
-    if isinstance(source, list | tuple):
-        return from_lists(source)
+    if is_lists:
+        lists: Any = source.to_list() if isinstance(source, pl.Series) else source
+        return from_lists(lists if isinstance(lists, list) else list(lists))
     if like and len(like.separators) == 1:
         separator = separator or like.separators[0]
     return from_lines(_read_text(Path(str(source))), separator)

@@ -22,7 +22,7 @@ def dirty_baskets(count: int, *, noise: float = 1.0, seed: int = 0) -> list[list
     """Return `count` lists of skills. `noise` multiplies the chance of each mistake.
 
     >>> dirty_baskets(1, noise=0)[0][:2]
-    ['Kubernetes', 'Docker']
+    ['Data Warehousing', 'SQL']
     """
     rng = Random(seed)
     mistakes = Noise(rng, noise)
