@@ -27,6 +27,7 @@ class Kind(StrEnum):
 
 
 WORDY = frozenset({Kind.NAME, Kind.TEXT, Kind.LONG_TEXT, Kind.ADDRESS, Kind.CATEGORY})
+CONTACTS = (Kind.PHONE, Kind.EMAIL, Kind.URL)
 _DEFINING = frozenset({Kind.NAME, Kind.ADDRESS, Kind.POSITION, Kind.PHONE, Kind.EMAIL})
 _LASTING = r"birth|born|[dy]ob|geb|naiss|naci|nasc|生|year|jahr|publish|releas|found"
 _PERSONAL = r"(first|last|given|family|sur|fore|vor|nach|\b[fl])[ _-]?name|pr[eé]nom|apellido|姓"

@@ -12,7 +12,7 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.fields.field import Kind
+from samewise.fields.field import CONTACTS, Kind
 from samewise.fields.records import Records
 from samewise.matching.comparison import Comparison
 from samewise.matching.evidence import Evidence, name_alone, weigh
@@ -81,7 +81,7 @@ def checked_log_odds(
             log_odds = np.where(objects, np.fmin(log_odds, check + 1), log_odds)
 
     if records.sites and not traits.people:  # Many places share one building.
-        reached = evidence.agrees[np.isin(kinds, (Kind.PHONE, Kind.EMAIL, Kind.URL))].any(axis=0)
+        reached = evidence.agrees[np.isin(kinds, CONTACTS)].any(axis=0)
         unlike = evidence.levels[records.sites.name_field] == Level.DIFFERENT
         log_odds = np.where(unlike & ~reached, np.minimum(log_odds, -_SURE), log_odds)
     return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.fields.field import CONTACTS
 from samewise.fields.records import Records
 from samewise.fields.sites import Sites, annexes, shared_letters
 from samewise.fields.surroundings import NEIGHBOURS, RANKS, Surroundings
@@ -21,6 +22,7 @@ OF_PLACE = {
     "first_word": 1,
     "last_word": 1,
     "chain": -1,  # How common the commoner name is.
+    "unlike": -1,  # The names have little in common, and no contact is the same.
     "annex": -1,  # One alone is a car park, a bus stop or the like.
     "further_kind": -1,  # One's name adds a kind of place to the other's kinds.
     "other_kind": -1,
@@ -33,6 +35,7 @@ OF_PLACE = {
     "distance": -1,
     "far": -1,
     "chain_distance": -1,
+    "alike_and_near": 1,
     "slack": -1,
     "density": 0,
 }
@@ -45,9 +48,9 @@ def compare_places(records: Records, pairs: Pairs) -> Array:
     if sites is None:
         return np.empty((0, len(pairs)), np.float32)
     rows = _of_names(records, sites, pairs) | _of_kinds(sites, pairs) | _of_numbers(sites, pairs)
+    rows["unlike"] *= ~_same_contact(records, pairs)
     if records.surroundings is not None:
-        rows |= _of_positions(records.surroundings, pairs)
-        rows["chain_distance"] = rows["chain"] * rows["distance"]
+        rows |= _of_positions(records.surroundings, pairs, rows)
     blank = np.zeros(len(pairs))
     return np.vstack([rows.get(name, blank) for name in OF_PLACE], dtype=np.float32)
 
@@ -76,7 +79,14 @@ def _of_names(records: Records, sites: Sites, pairs: Pairs) -> dict[str, Array]:
         "first_word": first,
         "last_word": last,
         "chain": chain,
+        "unlike": both * (2 - 4 * np.maximum(most, found.max(axis=0))).clip(0),
     }
+
+
+def _same_contact(records: Records, pairs: Pairs) -> Array:
+    read = [at for at, field in enumerate(records.fields) if field.kind in CONTACTS]
+    left, right = (records.codes[side[:, None], read] for side in (pairs.left, pairs.right))
+    return np.asarray(((left == right) & (left >= 0)).any(axis=1))
 
 
 def _of_kinds(sites: Sites, pairs: Pairs) -> dict[str, Array]:
@@ -102,13 +112,18 @@ def _of_numbers(sites: Sites, pairs: Pairs) -> dict[str, Array]:
     }
 
 
-def _of_positions(around: Surroundings, pairs: Pairs) -> dict[str, Array]:
+def _of_positions(
+    around: Surroundings, pairs: Pairs, of_names: dict[str, Array]
+) -> dict[str, Array]:
     slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
-    metres = np.nan_to_num(around.metres(pairs.left, pairs.right))
-    distance = np.log1p(np.clip(metres - slack, 0, _FARTHEST_M) / _NEAR_M) / 3
+    metres = around.metres(pairs.left, pairs.right)
+    placed = ~np.isnan(metres)
+    distance = np.log1p(np.clip(np.nan_to_num(metres) - slack, 0, _FARTHEST_M) / _NEAR_M) / 3
     reach = around.reach[:, RANKS.index(NEIGHBOURS)]
     return {
         "distance": distance,
+        "chain_distance": of_names["chain"] * distance,
+        "alike_and_near": 2 * of_names["letters_least"] * (1 - distance).clip(0) * placed,
         "far": np.maximum(distance - 0.8, 0),
         "slack": np.log1p(slack / _NEAR_M) / 5,
         "density": -np.maximum(reach[pairs.left], reach[pairs.right]).clip(max=8) / 8,
