@@ -11,7 +11,7 @@ from samewise.config import Config
 from samewise.job import dedupe_job
 from samewise.merging import merger_of
 from samewise.runtime.errors import InputError
-from samewise.tables import read_table, write_table
+from samewise.tables import as_text, read_table, write_table
 
 
 def merge(table, entity=None, **settings):
@@ -213,6 +213,13 @@ def test_shapes_pass_through_dedupe(tmp_path):
     assert features(output)[0]["geometry"] == line
     assert list(features(output)[0]["properties"]) == ["name", "cluster_id", "confidence"]
     assert read_table(merged)["geometry"].equals(read_table(source)["geometry"])
+
+
+def test_a_record_from_a_table_with_no_shapes_gets_a_point(tmp_path):
+    samewise.dedupe(pl.DataFrame(SHOPS), output=(shops := tmp_path / "shops.geojson"))
+    left = read_table(shops).select("name", "geometry")
+    merged = samewise.link(left, pl.DataFrame(LISTED)).merged
+    assert as_text(merged["geometry"])[-1] == "POINT (-4 50)"
 
 
 def test_unsound_outputs_stop_the_job_before_it_starts(tmp_path, monkeypatch):

@@ -103,6 +103,8 @@ def test_of_several_positions_the_fullest_is_taken_whole():
         ("S 33º 52′ 30.0″", "E 151° 15,0’"),
         ("-33 52 30", "151:15:00"),
         ("33d52m30S", "151-15-00E"),
+        ("(33.875)", "１５１．２５"),
+        ("33.875-", "151.25"),
         ("151.25E", "33.875S"),
     ],
 )
@@ -126,6 +128,7 @@ def test_angles_as_people_type_them(latitude, longitude):
         ("latlng", [-33.875, 151.25]),
         ("place", {"lng": 151.25, "lat": -33.875}),
         ("place", {"type": "Point", "coordinates": [151.25, -33.875]}),
+        ("bbox", {"xmin": 151.0, "ymin": -34.0, "xmax": 151.5, "ymax": -33.75}),
         ("anything", "POINT (151.25 -33.875)"),
         ("anything", "SRID=4326;point z(151.25 -33.875 12)"),
         ("anything", "POLYGON ((151 -34, 151.5 -34, 151.5 -33.75, 151 -33.75, 151 -34))"),

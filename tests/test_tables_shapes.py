@@ -83,6 +83,13 @@ def test_bad_geojson_is_named(tmp_path, text, message):
         read_table(tmp_path / "in.geojson")
 
 
+def test_points_written_loosely(tmp_path):
+    points = [["2.5", "48"], [None, None], [float("nan"), 48]]
+    features = [FEATURES[0] | {"geometry": {"type": "Point", "coordinates": p}} for p in points]
+    shapes = read_table(geojson(tmp_path / "in.geojson", features))["geometry"]
+    assert shapes.to_list() == [shapely.Point(2.5, 48).wkb, None, None]
+
+
 def test_geoparquet_keeps_its_shapes_and_coordinate_system(tmp_path):
     crs = {"type": "GeographicCRS", "name": "ETRS89"}
     table = read_table(geoparquet(tmp_path / "in.parquet", crs=crs, edges="spherical"))

@@ -13,6 +13,7 @@ _ANGLE = (
     rf"(?:(?:\s*['M:]|\s|-)\s*(?:(?<seconds>{_NUMBER})\s*(?:\"|'')?)?)?)?)?\s*(?<after>[NSEW])?$"
 )
 _MARKS = {"º": "°", "˚": "°", "′": "'", "’": "'", "″": '"', "”": '"', "−": "-", "–": "-"}
+_LEDGER_MINUS = r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$"  # (73.9) and 73.9-
 # The ways to part two angles, the least doubtful first: a comma can also be a decimal mark.
 _PAIRS = (
     r"^([^,]+),([^,]+)$",
@@ -24,6 +25,7 @@ _PAIRS = (
     r"^(-?\d+,\d+),(-?\d+,\d+)$",
 )
 _POINT = r"(?i)^\s*(?:SRID=\d+;)?POINT\s*Z?M?\s*\(\s*([^\s()]+)\s+([^\s()]+)[^()]*\)\s*$"
+_CORNERS = {"xmin", "ymin", "xmax", "ymax"}
 SHAPE = (  # WKT, or the hexadecimal WKB that PostGIS exports.
     r"(?i)^\s*(?:(?:SRID=\d+;)?(?:(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)"
     r"\s*Z?M?\s*(?:\(|EMPTY)|0[01][0-9A-F]{40,}$)"
@@ -59,6 +61,19 @@ def read_pairs(column: pl.Series, *, longitude_first: bool) -> Array:
     return degrees
 
 
+def is_box(column: pl.Series) -> bool:
+    """Whether the column holds the bounding boxes that GeoParquet keeps beside its shapes."""
+    dtype = column.dtype
+    return isinstance(dtype, pl.Struct) and {field.name for field in dtype.fields} >= _CORNERS
+
+
+def read_boxes(column: pl.Series) -> Array:
+    """Give (rows, 2), y and then x, of the middle of each box."""
+    sides = column.alias("").struct.unnest()
+    corners = [read_axes(sides[f"y{end}"], sides[f"x{end}"]) for end in ("min", "max")]
+    return np.asarray(np.mean(corners, axis=0))
+
+
 def read_shapes(column: pl.Series) -> Array:
     """Give (rows, 2), y and then x, of a point that lies on each shape."""
     degrees = np.full((len(column), 2), np.nan)
@@ -80,7 +95,8 @@ def read_shapes(column: pl.Series) -> Array:
 
 def _plain(text: pl.Series) -> pl.Series:
     # A spreadsheet's apostrophe keeps a leading minus from being taken for a formula.
-    return text.alias("").str.replace_many(_MARKS).str.to_uppercase().str.strip_chars_start("' ")
+    plain = text.alias("").str.replace_many(_MARKS).str.normalize("NFKC")
+    return plain.str.to_uppercase().str.strip_chars_start("' ")
 
 
 def _angles(column: pl.Series) -> tuple[Array, Array]:
@@ -90,7 +106,8 @@ def _angles(column: pl.Series) -> tuple[Array, Array]:
     degrees, axis = numbers.to_numpy(writable=True), np.full(len(cells), "")
     typed = numbers.is_null() & cells.is_not_null()
     if typed.any():
-        parts = _plain(cells.filter(typed)).str.strip_chars().str.extract_groups(_ANGLE)
+        text = _plain(cells.filter(typed)).str.strip_chars().str.replace(_LEDGER_MINUS, "-$1$2")
+        parts = text.str.extract_groups(_ANGLE)
         whole, minutes, seconds = (
             pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(absent)
             for name, absent in (("degrees", np.nan), ("minutes", 0), ("seconds", 0))

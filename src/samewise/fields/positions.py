@@ -10,7 +10,14 @@ import polars as pl
 
 from samewise.fields.axes import check_inhabited, check_range, how_to_ignore, in_range, not_degrees
 from samewise.fields.cleaning import fold, header_words
-from samewise.fields.coordinates import SHAPE, read_axes, read_pairs, read_shapes
+from samewise.fields.coordinates import (
+    SHAPE,
+    is_box,
+    read_axes,
+    read_boxes,
+    read_pairs,
+    read_shapes,
+)
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text, as_wkb, is_geometry, points_as_wkb, projection_of
@@ -29,7 +36,7 @@ _DOUBTFUL_AXES = (r"\b(?:y|ycoord|breite)\b", r"\b(?:x|xcoord|lange|laenge)\b")
 _PLAIN = r"(?:geo|gps|point|pos|position|loc|location|[ck]oo?rd\w*|wgs|84|geogra\w+| )*"
 _HOLDS_BOTH = r"lat.*l(on|ng)|l(on|ng).*lat|[ck]oo?rd|locat|posi|point|\bgeo|gps|坐标|座標"
 _LONGITUDE_FIRST = r"l(on|ng).*lat|\bx ?y\b"
-_NUMBERS_ONLY = r"^[\s(\[]*[-+−NSEW]?\s*\d+[.,°º]"
+_TWO_NUMBERS = r"^[\s(\[]*[-+−NSEW]?\s*\d+[.,°º].*[\s,;/|NSEW].*\d"
 
 
 def position_columns(table: pl.DataFrame, names: Sequence[str]) -> tuple[str, ...]:
@@ -59,8 +66,8 @@ def position_choices(table: pl.DataFrame, names: Sequence[str]) -> Iterator[tupl
     for columns in _headed_pairs(names, _AXES):
         if _mostly(np.isfinite(_read(_sample(table, columns), columns)).all(axis=1)):
             yield columns
-    for name in names:
-        if _holds_positions(_sample(table, [name]).to_series()):
+    for name in sorted(names, key=lambda name: not is_geometry(table[name])):
+        if _worth_a_look(table[name]) and _holds_positions(_sample(table, [name]).to_series()):
             yield (name,)
     for columns in _headed_pairs(names, _DOUBTFUL_AXES):
         rest = re.sub(_DOUBTFUL_AXES[0], "", _header(columns[0]))
@@ -179,8 +186,17 @@ def _holds_shapes(column: pl.Series) -> bool:
     return column.dtype == pl.String and bool(column.alias("").str.contains(SHAPE).any())
 
 
+def _worth_a_look(column: pl.Series) -> bool:
+    """A quick test that most columns fail."""
+    if column.dtype != pl.String:
+        return not column.dtype.is_numeric()
+    cells = column.alias("").drop_nulls()
+    few = cells.gather_every(len(cells) // _SAMPLE + 1)
+    return bool(few.str.contains(f"{_TWO_NUMBERS}|{SHAPE}").any())
+
+
 def _holds_positions(cells: pl.Series) -> bool:
-    if is_geometry(cells):
+    if is_geometry(cells) or is_box(cells):
         return len(cells) > 0
     header = _header(cells.name)
     if cells.dtype == pl.Struct:
@@ -192,7 +208,7 @@ def _holds_positions(cells: pl.Series) -> bool:
     text = as_text(cells).alias("")
     if _mostly(text.str.contains(SHAPE)):
         return _mostly(np.isfinite(read_shapes(text)).all(axis=1))
-    if not _mostly(text.str.contains(_NUMBERS_ONLY)):
+    if not _mostly(text.str.contains(_TWO_NUMBERS)):
         return False
     degrees = _read(cells.to_frame(), [cells.name])
     if re.search(_HOLDS_BOTH, header):  # Even so, "3,14" is one number or a shelf.
@@ -210,6 +226,8 @@ def _read(table: pl.DataFrame, columns: Sequence[str]) -> Array:
     if len(columns) == 2:
         return read_axes(table[columns[0]], table[columns[1]])
     column = table[columns[0]]
+    if is_box(column):
+        return read_boxes(column)
     if column.dtype == pl.Struct and (inner := _inner(column))[1]:
         return _read(*inner)
     if _holds_shapes(column):

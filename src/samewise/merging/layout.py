@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from samewise.fields.cleaning import header_words
+from samewise.fields.coordinates import is_box
 from samewise.fields.field import Field, Kind
 from samewise.fields.positions import position_choices
 from samewise.tables import is_geometry
@@ -50,7 +51,9 @@ def right_names(
 def groups_of(table: pl.DataFrame, fields: Sequence[tuple[Kind, Sequence[str]]]) -> list[Group]:
     """Put each column of `table` in one group. `fields` gives each field's kind and columns."""
     kinds = {name: kind for kind, columns in fields for name in columns}
-    placed = [c.name for c in table if is_geometry(c) or kinds.get(c.name) is Kind.POSITION]
+    placed = [
+        c.name for c in table if is_geometry(c) or is_box(c) or kinds.get(c.name) is Kind.POSITION
+    ]
     bonds = [*(columns for _, columns in fields), *position_choices(table, table.columns), placed]
     addresses: dict[tuple[str, ...], list[str]] = {}
     for name in table.columns:

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
 
 from samewise.fields.field import Kind
-from samewise.fields.positions import read_positions
+from samewise.fields.positions import geometry_of, read_positions
 from samewise.job import Job
 from samewise.merging.layout import Group, groups_of, right_names
 from samewise.merging.merits import cell_merits, position_merits
 from samewise.merging.rules import Rule, parse_rule
 from samewise.runtime.kernels import Array
-from samewise.tables import as_text, free_name, stack
+from samewise.tables import as_text, free_name, is_geometry, stack
 
 Merit = pl.Series | Array
 _BY_RULE = {"frequent": ("votes",), "complete": ("standing", "words", "length")}
@@ -54,6 +54,11 @@ class Merger:
             rows[entity[winners] - 1] = winners
             chosen |= dict.fromkeys(columns, rows)
         values = {c.name: c.alias("").gather(chosen[c.name]) for c in table}
+        for name in dict.fromkeys(chain(*self.placed)):
+            if is_geometry(values[name]) and values[name].has_nulls():
+                # The row that gave the position may have come from a table with no shapes.
+                shapes = pl.concat(map(geometry_of, self.inputs, self.placed))
+                values[name] = shapes.gather(chosen[name]).ext.to(values[name].dtype)
         before = {"cluster_id": pl.int_range(1, len(sizes) + 1, eager=True)}
         before |= {"rows": pl.Series(sizes)} | self._members(entity, len(sizes))
         after = {

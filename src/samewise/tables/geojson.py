@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from typing import IO, Any
 
@@ -83,9 +84,21 @@ def _shapes(features: list[Any]) -> Any:
     texts = np.array([json.dumps(feature.get("geometry")) for feature in features], object)
     shapes = shapely.from_geojson(texts, on_invalid="ignore")
     for at in np.flatnonzero(shapely.is_missing(shapes) & (texts != "null")):
-        if "[null, null]" not in texts[at]:  # How exporters write a point that is not known.
+        try:
+            shapes[at] = _loose_point(features[at]["geometry"])
+        except (TypeError, ValueError, KeyError):
             raise InputError(
                 f"the geometry of feature {at + 1:,} is not valid: {texts[at][:80]}. "
                 "Mend it, or make it null."
-            )
+            ) from None
     return shapes
+
+
+def _loose_point(geometry: Any) -> Any:
+    """Scripts often write a point's numbers as text, and an unknown one as null or NaN."""
+    import shapely
+
+    if geometry["type"] != "Point":
+        raise ValueError(geometry)
+    x, y, *z = (math.nan if cell in (None, "") else float(cell) for cell in geometry["coordinates"])
+    return shapely.Point(x, y, *z) if math.isfinite(x + y) else None
