@@ -70,16 +70,32 @@ def to_kind_of(frame: pl.DataFrame, source: Source) -> Any:
 def with_columns_like(source: Source, frame: pl.DataFrame, added: pl.DataFrame) -> Any:
     """Return a new table: the caller's own, untouched, with the columns of `added` at its right.
 
-    `frame` is `read_table(source)`. `added` has a row for each of its rows and none of its names.
+    `frame` is `read_table(source)`, and `added` has a row for each of its rows. A column whose
+    name `frame` has takes that one's place.
     """
     table: Any = source
     if _is_pandas(source):
-        return table.assign(**{column.name: _to_pandas(column) for column in added})
+        table = table.copy(deep=False)
+        for column in added:
+            values = _to_pandas(column)
+            if column.name not in frame.columns:
+                table[column.name] = values
+                continue
+            at = frame.get_column_index(column.name)
+            if table.dtypes.iloc[at] == "category":
+                values = values.astype("category")
+            table.isetitem(at, values)
+        return table
     if _is_arrow(source):
         for column in added:
-            table = table.append_column(column.name, column.to_arrow())
+            if column.name in frame.columns:
+                at = frame.get_column_index(column.name)
+                field = table.schema.field(at)
+                table = table.set_column(at, field, column.to_arrow().cast(field.type))
+            else:
+                table = table.append_column(column.name, column.to_arrow())
         return table
-    return (source if isinstance(source, pl.DataFrame) else frame).hstack(added)
+    return (source if isinstance(source, pl.DataFrame) else frame).with_columns(added)
 
 
 def _is_pandas(source: object) -> bool:
