@@ -2,14 +2,15 @@
 
 A string of length n, padded, has n + 2 trigrams. An edit spoils a bounded number of them for each
 unit of its cost, so a similar string no longer than it keeps all but so many, near their places.
-Where that bound leaves none, every string of a possible length is a candidate. No pair is lost.
+Where that bound leaves none, every string of a possible length is a candidate. A last filter counts
+the letters that one string has and the other lacks. No pair is lost.
 """
 
 import numpy as np
 import polars as pl
 
 from samewise.fields.strings import Packed, offsets_of, pack, runs_of
-from samewise.runtime.kernels import Array, kernel
+from samewise.runtime.kernels import Array, inlined, kernel
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.affine_gaps import AffineGaps
 from samewise.similarity.measure import TextPairs
@@ -19,7 +20,8 @@ from samewise.variants.links import ROUNDING, Links, Tally
 _UNIT_COSTS = AffineGaps(substitution=1, opening=1, extension=1)
 _STRINGS_A_BATCH = 4096
 _CANDIDATES_A_BATCH = 1 << 20
-_SHARED = 4  # Only so many of the rarest trigrams are looked up that this many must be shared.
+_SHARED = 3  # Only so many of the rarest trigrams are looked up that this many must be shared.
+_POSTING = np.dtype([("letters", np.uint64), ("string", np.int32), ("position", np.int32)])
 
 
 def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: float) -> Links:
@@ -32,16 +34,17 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
     values = values.gather(order)
     packed, texts, tally = pack(values), values.to_numpy(), Tally(threshold)
     costs = measure if isinstance(measure, AffineGaps) else _UNIT_COSTS
-    limits = _limits(np.diff(packed.offsets), costs, threshold)
+    prices = float(costs.opening), float(costs.extension), float(_per_letter(costs))
+    budgets, limits = _limits(np.diff(packed.offsets), costs, threshold)
     index = _index(packed)
 
     def search(part: slice) -> Links:
         found, start = [], part.start
-        left, right = np.empty((2, _CANDIDATES_A_BATCH + len(texts)), np.int32)
+        out = np.empty((2, _CANDIDATES_A_BATCH + len(texts)), np.int32)
         while start < part.stop:
             tally.check()
-            start, size = _candidates(start, part.stop, *index, limits, left, right)
-            a, b = left[:size], right[:size]
+            start, size = _candidates(start, part.stop, *index, budgets, limits, prices, out)
+            a, b = out[:, :size]
             found.append(tally.keep(order[a], order[b], measure.compare(_among(texts, a, b))))
         return Links.join(found)
 
@@ -55,69 +58,124 @@ def _among(texts: Array, left: Array, right: Array) -> TextPairs:
     return TextPairs(texts[used], place[left], place[right])
 
 
-def _limits(lengths: Array, costs: AffineGaps, threshold: float) -> Array:
-    """For each string, by columns: the first of a possible length; the trigrams that may be
-    spoiled; and the characters that may be inserted or deleted."""
+def _per_letter(costs: AffineGaps) -> float:
+    """The least cost of changing a letter: by substitution, or by an insertion and a deletion."""
+    return min(costs.substitution, 2 * costs.extension)
+
+
+def _limits(lengths: Array, costs: AffineGaps, threshold: float) -> tuple[Array, Array]:
+    """The most that each string's edit may cost; and by columns, the first string of a possible
+    length, and how many trigrams may be spoiled, characters shifted and letters lost."""
     budget = (1 - threshold + 2 * ROUNDING) * max(costs.substitution, costs.opening) * lengths
+    if costs == _UNIT_COSTS:
+        budget = np.floor(budget)
     gap = np.maximum(np.floor((budget - costs.opening) / costs.extension + 1), 0)
     spoiled = budget * max(3 / costs.substitution, 3 / costs.opening, 1 / costs.extension)
-    if costs == _UNIT_COSTS:
-        spoiled = 3 * np.floor(budget)
-    columns = np.searchsorted(lengths, lengths - gap), spoiled, gap
-    return np.stack(columns, axis=1).astype(np.int64)
+    lost = budget / min(costs.substitution, costs.extension)
+    shortest = np.searchsorted(lengths, np.arange(lengths.max() + 1))
+    columns = shortest[np.maximum(lengths - gap, 0).astype(int)], spoiled, gap, lost
+    return budget, np.stack(columns, axis=1).astype(np.int64)
 
 
 def _index(packed: Packed) -> tuple[Array, Array, Array, Array, Array]:
-    """Where each string's trigrams start; each one's place in the postings and the start of its
-    list there; and the postings' strings and positions, sorted by trigram and then by string."""
+    """Each string's letters, and where its trigrams start; each trigram's place in the postings,
+    and the start of its list there; and the postings, sorted by trigram and then by string."""
     sizes = np.diff(packed.offsets) + 2
     starts, (owner, position) = offsets_of(sizes), runs_of(sizes)
     padded = np.zeros(starts[-1] + 2, np.int64)
     padded[2:][position < sizes[owner] - 2] = packed.chars
     trigram = padded[:-2] << 42 | padded[1:-1] << 21 | padded[2:]
-    order = pl.DataFrame({"trigram": trigram}).with_row_index().sort("trigram", maintain_order=True)
-    order = order["index"].to_numpy()
-    places = np.arange(len(order))
-    place, first = np.empty((2, len(order)), np.int64)
+    numbered = pl.DataFrame({"trigram": trigram}).with_row_index()
+    order = numbered.sort("trigram", maintain_order=True)["index"].to_numpy()
+    places = np.arange(len(order), dtype=np.int32)
+    place, first = np.empty((2, len(order)), np.int32)
     place[order] = places
     first[order] = np.maximum.accumulate(places * (np.diff(trigram[order], prepend=-1) != 0))
-    return starts, place, first, owner[order].astype(np.int32), position[order].astype(np.int32)
+    letters, owner, postings = _letters(*packed), owner[order], np.empty(len(order), _POSTING)
+    postings["letters"], postings["string"] = letters[owner], owner
+    postings["position"] = position[order]
+    return letters, starts, place, first, postings
+
+
+@kernel
+def _letters(chars: Array, offsets: Array) -> Array:
+    """A bit for each string's first a, another for its second a, and so on. Bits may be shared."""
+    letters, met = np.zeros(len(offsets) - 1, np.uint64), np.zeros(64, np.int64)
+    for string in range(len(letters)):
+        met[:] = 0
+        for char in chars[offsets[string] : offsets[string + 1]]:
+            letters[string] |= np.uint64(1) << np.uint64((char + 27 * met[char & 63]) & 63)
+            met[char & 63] += 1
+    return letters
+
+
+@inlined
+def _ones(bits: np.uint64) -> np.int64:
+    """LLVM makes this one instruction."""
+    bits = bits - (bits >> np.uint64(1) & np.uint64(0x5555555555555555))
+    pairs = np.uint64(0x3333333333333333)
+    bits = (bits & pairs) + (bits >> np.uint64(2) & pairs)
+    bits = bits + (bits >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64(bits * np.uint64(0x0101010101010101) >> np.uint64(56))
 
 
 @kernel
 def _candidates(
     start: int,
     stop: int,
+    letters: Array,
     starts: Array,
     place: Array,
     first: Array,
-    owners: Array,
-    positions: Array,
+    postings: Array,
+    budgets: Array,
     limits: Array,
-    left: Array,
-    right: Array,
+    prices: tuple[float, float, float],
+    out: Array,
 ) -> tuple[int, int]:
-    """Pair strings from `start` with earlier ones until `left` and `right` may be too short for
+    """Pair strings from `start` with earlier ones until the rows of `out` may be too short for
     another's pairs. Return the next string and the number of pairs."""
-    found = 0
-    shared = np.zeros(stop, np.int32)
+    opening, extension, per_letter = prices
+    found, shared, met = 0, np.zeros(stop, np.int32), np.empty(stop, np.int32)
     for string in range(start, stop):
-        if found + string > len(left):
+        if found + string > out.shape[1]:
             return string, found
-        shortest, spoiled, gap = limits[string]
-        begin, size = starts[string], starts[string + 1] - starts[string]
-        needed = min(_SHARED, size - spoiled)
-        if needed > 0:
+        shortest, spoiled, gap, lost = limits[string]
+        begin, size, own = starts[string], starts[string + 1] - starts[string], letters[string]
+        needed, count = min(_SHARED, size - spoiled), 0
+        if needed <= 0:
+            for other in range(shortest, string):
+                met[count] = other
+                count += 1
+        else:
             lists = np.empty(size, np.int64)
             for at in range(size):
                 low, high = first[begin + at], place[begin + at]
-                lists[at] = high - low - np.searchsorted(owners[low:high], shortest)
-            for at in np.argsort(lists)[: spoiled + needed]:
-                for posting in range(place[begin + at] - lists[at], place[begin + at]):
-                    shared[owners[posting]] += abs(positions[posting] - at) <= gap
-        for other in range(shortest, string):
-            if shared[other] >= needed:
-                left[found], right[found] = other, string
+                while low < high:
+                    if postings[(low + high) // 2].string < shortest:
+                        low = (low + high) // 2 + 1
+                    else:
+                        high = (low + high) // 2
+                key, slot = (place[begin + at] - low) * size + at, at
+                while slot and lists[slot - 1] > key:  # np.sort takes seconds to compile.
+                    lists[slot] = lists[slot - 1]
+                    slot -= 1
+                lists[slot] = key
+            for key in lists[: spoiled + needed]:
+                length, at = divmod(key, size)
+                for posting in postings[place[begin + at] - length : place[begin + at]]:
+                    if _ones(own & ~posting.letters) <= lost and abs(posting.position - at) <= gap:
+                        if shared[posting.string] == 0 and posting.string != string:
+                            met[count] = posting.string
+                            count += 1
+                        shared[posting.string] += 1
+        for other in met[:count]:
+            shorter = size - (starts[other + 1] - starts[other])
+            changed = max(_ones(letters[other] & ~own), _ones(own & ~letters[other]) - shorter)
+            least = (opening + (shorter - 1) * extension if shorter else 0) + changed * per_letter
+            if shared[other] >= needed and least <= budgets[string]:
+                out[0, found], out[1, found] = other, string
                 found += 1
-        shared[shortest : string + 1] = 0
+            shared[other] = 0
+        shared[string] = 0
     return stop, found

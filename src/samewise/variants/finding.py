@@ -18,12 +18,10 @@ from samewise.tables import as_text, require_columns
 from samewise.variants.evidence import evidence_links
 from samewise.variants.formatting import plain_forms
 from samewise.variants.grouping import group
-from samewise.variants.links import Links
+from samewise.variants.links import REASONS, Links
 from samewise.variants.settings import Choice, VariantSettings
-from samewise.variants.thresholds import threshold_links
+from samewise.variants.thresholds import is_long, threshold_links
 from samewise.variants.trained import columns_of, trained_links
-
-_LONG_TEXT = 100  # Characters in a field's mean value.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +64,8 @@ def find_variants(
                 joins, loose, described = _links(baskets, at, rank, choice, settings)
         except InputError as error:
             raise InputError(f"Cannot find the variants in {name!r}: {error}") from error
+        rank[joins.pairs.right[joins.reason == REASONS.index("typo")]] += len(rank)
+        rank = np.argsort(np.argsort(rank))  # A typo is never usual, even in a tie.
         forced = Links.of(same[at].left, same[at].right, 1.0, "forced")
         loose = Links.join([_synonyms(baskets.values[at], name, settings), loose])
         grouped = group(rank, Links.join([forced, joins]), loose, apart[at].distinct())
@@ -125,8 +125,7 @@ def _choice(values: pl.Series, name: str, settings: VariantSettings) -> Choice:
         return Choice("evidence")
     if not text:
         return Choice("numbers")
-    long = values.str.len_chars().sum() > _LONG_TEXT * len(values)
-    return Choice("cosine" if long else "affine")
+    return Choice("cosine" if is_long(values) else "affine")
 
 
 def _links(

@@ -1,11 +1,16 @@
 """What is left of a value without its case, accents, spacing and punctuation."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 _MARKS = r"""[\s\-‐-―_.,;:/\\|'‘’`´"“”()\[\]\x{200b}\x{feff}\x{ad}]"""
-_ACCENTS = r"[\x{300}-\x{36f}]"
-_EXACT = r"^\S*(\d\S*\p{Ll}\S*\p{Lu}|\p{Ll}\S*(\d\S*\p{Lu}|\p{Lu}\S*\d))\S*$|://"
-_FEWEST_LETTERS = 4  # For a value to be known without its spaces or accents.
+_CASED_CODE = r"^\S*([0-9]\S*[a-z]\S*[A-Z]|[a-z]\S*([0-9]\S*[A-Z]|[A-Z]\S*[0-9]))\S*$"
+_LONG = r"(\pL.*){4}|\p{Han}"  # Enough to be known without spaces or accents.
+
+# A mark that carries meaning hides as a control character while the others are dropped.
+_HIDDEN = {" ": "\x01", ".": "\x02", "-": "\x03", ",": "\x04", "/": "\x05", ":": "\x06"}
+_SHOWN = {hidden: mark for mark, hidden in _HIDDEN.items()}
 
 
 def plain_forms(values: pl.Series) -> pl.DataFrame:
@@ -17,50 +22,60 @@ def plain_forms(values: pl.Series) -> pl.DataFrame:
     >>> plain_forms(pl.Series(["PL/SQL ", "Crème", "C++", "A-", "v1.2", "-5 °C"]))["key"].to_list()
     ['plsql', 'creme', 'c++', 'a-', 'v1.2', '-5 °c']
     """
-    text, words, key = pl.col("text"), pl.col("words"), pl.col("key")
-    frame = values.str.strip_chars().to_frame("text").with_columns(words=text)
-    if foreign := (values.str.len_bytes() != values.str.len_chars()).any():
-        frame = frame.with_columns(words=words.str.replace_all("[®™©]", "").str.normalize("NFKC"))
-    frame = frame.with_columns(words=_unpunctuated(words.str.to_lowercase())).with_columns(
-        words=pl.when(text.str.contains(_EXACT) | ~text.str.contains(r"\p{L}"))
-        .then(text)
-        .when(text.str.contains(r"^\S+@\S+$"))
-        .then(text.str.to_lowercase())
-        .otherwise(words)
+    text = values.str.strip_chars()
+    foreign = text.str.len_bytes() != text.str.len_chars()
+    words = _on(text, foreign, lambda some: some.str.replace_all("[®™©]", "").str.normalize("NFKC"))
+    words = words.str.to_lowercase()
+    exact = text.str.contains(f"{_CASED_CODE}|://") | ~text.str.contains(r"\pL")
+    marked = words.str.contains("[^a-z0-9 ]|  ") & ~exact & ~words.str.contains("^[^ ]+@[^ ]+$")
+    words = text.zip_with(exact, _on(words, marked, _unpunctuated))
+    long = words.str.contains(_LONG) & ~exact
+    key = _on(words, words.str.contains("[0-9] [0-9]"), lambda some: _between_digits(some, " "))
+    key = key.str.replace_all(" ", "", literal=True).zip_with(long, words)
+
+    if foreign.any():  # With two ways to accent a word, the accents tell words apart.
+        bare = _on(key, foreign, _unaccented)
+        accented = pl.DataFrame({"key": key, "bare": bare}).filter(key != bare).unique()["bare"]
+        plain = foreign & long & ~bare.is_in(accented.filter(accented.is_duplicated()).implode())
+        key, words = bare.zip_with(plain, key), _on(words, plain, _unaccented)
+    return pl.DataFrame(
+        {"words": words, "key": key.str.replace_all(_HIDDEN[" "], " ", literal=True)}
     )
-    long = words.str.contains(rf"(\p{{L}}.*){{{_FEWEST_LETTERS}}}|\p{{Han}}")
-    spaceless = _between_digits(words, " ", "\x01").str.replace_all(" ", "", literal=True)
-    frame = frame.with_columns(key=pl.when(long).then(spaceless).otherwise(words), long=long)
-    if foreign:  # With two ways to accent a word, the accents tell words apart.
-        frame = frame.with_columns(bare=_unaccented(key))
-        alone = key.filter(key != pl.col("bare")).n_unique().over("bare") <= 1
-        frame = frame.with_columns(
-            pl.when(alone & pl.col("long")).then(_unaccented(column)).otherwise(column).alias(name)
-            for name, column in (("key", key), ("words", words))
-        )
-    return frame.select(pl.col("words", "key").str.replace_many(_SHOWN))
 
 
-_HIDDEN = {" ": "\x01", ".": "\x02", "-": "\x03", ",": "\x04", "/": "\x05", ":": "\x06"}
-_SHOWN = {hidden: mark for mark, hidden in _HIDDEN.items()}
+def _on(text: pl.Series, which: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Spare the costly `change` to the strings that do not need it."""
+    return (
+        text.clone().scatter(which.arg_true(), change(text.filter(which))) if which.any() else text
+    )
 
 
-def _between_digits(text: pl.Expr, mark: str, hidden: str) -> pl.Expr:
+def _between_digits(text: pl.Series, mark: str) -> pl.Series:
     for _ in range(2):  # Matches do not overlap, and the 2 of 1.2.3 is in two.
-        text = text.str.replace_all(rf"(\d)\s*[{mark}]\s*(\d)", f"${{1}}{hidden}${{2}}")
+        text = text.str.replace_all(f"([0-9]) *[{mark}] *([0-9])", f"${{1}}{_HIDDEN[mark]}${{2}}")
     return text
 
 
-def _unpunctuated(text: pl.Expr) -> pl.Expr:
+def _numbers_hidden(text: pl.Series) -> pl.Series:
+    text = text.str.replace_all("[‐-―−]", "-")
     for mark in ".-,/:":
-        text = _between_digits(text, mark, _HIDDEN[mark])
-    text = text.str.replace_all(r"(^|[\s(])-(\.?\d)", "${1}\x03${2}")
-    text = text.str.replace_all(r"(^|[\s(\x03])\.(\d)", "${1}\x02${2}")
-    text = text.str.replace_all(r"(\b\w{1,3}|\d)-($|[\s)])", "${1}\x03${2}")
-    text = text.str.replace_all(r"(\d)['’]", "${1}′").str.replace_all(r'(\d)["”]', "${1}″")
-    text = text.str.replace_all(r"(\p{L})[.'’`´](\p{L})\b", "$1$2")
-    return text.str.replace_all(f"{_MARKS}+", " ").str.strip_chars()
+        text = _between_digits(text, mark)
+    text = text.str.replace_all(r"(^|[ (])-(\.?[0-9])", "${1}\x03${2}")
+    text = text.str.replace_all(r"(^|[ (\x03])\.([0-9])", "${1}\x02${2}")
+    return text.str.replace_all("([0-9])['’]", "${1}′").str.replace_all('([0-9])["”]', "${1}″")
 
 
-def _unaccented(text: pl.Expr) -> pl.Expr:
-    return text.str.normalize("NFD").str.replace_all(_ACCENTS, "").str.normalize("NFC")
+def _unpunctuated(text: pl.Series) -> pl.Series:
+    text = _on(text, text.str.contains("[0-9][^a-z0-9]|[^a-z0-9][0-9]"), _numbers_hidden)
+    text = _on(text, text.str.contains("-($|[ )])|['’`´.]"), _abbreviations_closed)
+    return text.str.replace_all(f"{_MARKS}+", " ").str.strip_chars().str.replace_many(_SHOWN)
+
+
+def _abbreviations_closed(text: pl.Series) -> pl.Series:
+    """Also hide the minus of a grade, as in AB-."""
+    text = text.str.replace_all(r"(\b\w{1,3}|[0-9])-($|[ )])", "${1}\x03${2}")
+    return text.str.replace_all(r"\b['’`´]\b", "").str.replace_all(r"\b\.(\pL)\b", "$1")
+
+
+def _unaccented(text: pl.Series) -> pl.Series:
+    return text.str.normalize("NFD").str.replace_all(r"[\x{300}-\x{36f}]", "").str.normalize("NFC")

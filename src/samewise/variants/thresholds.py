@@ -22,6 +22,8 @@ from samewise.variants.settings import PAPERS_THRESHOLD, Choice, Function
 
 MOST_UNINDEXED = 5000  # Values, of a measure that must see every pair.
 _MOST_SEMANTIC = 100_000
+_LONG_TEXT = 100  # Characters in a field's mean value.
+_MOST_LONG_TEXT = 200_000
 _PAIRS_A_BATCH = 500_000
 _NAMED: dict[str, Measure] = {
     "affine": AffineGaps(),
@@ -40,6 +42,11 @@ def threshold_links(baskets: Baskets, at: int, choice: Choice) -> tuple[Links, s
         links = Links.join([])
     elif way == "numbers":
         links = number_links(texts, threshold)
+    elif isinstance(way, AffineGaps) and is_long(texts) and _size(texts) > _MOST_LONG_TEXT:
+        raise InputError(
+            f"it has {_size(texts):,} characters of long text, and affine gaps are limited to "
+            f"{_MOST_LONG_TEXT:,}. Choose cosine."
+        )
     elif isinstance(way, AffineGaps | Levenshtein):
         links = edit_links(texts, way, threshold)
     elif isinstance(way, TfIdfCosine):
@@ -54,6 +61,14 @@ def threshold_links(baskets: Baskets, at: int, choice: Choice) -> tuple[Links, s
     else:
         links = all_pairs(len(values), _either_way(way, values.to_list()), threshold)
     return links, f"{name} from {threshold:g}"
+
+
+def is_long(texts: pl.Series) -> bool:
+    return _size(texts) > _LONG_TEXT * len(texts)
+
+
+def _size(texts: pl.Series) -> int:
+    return int(texts.str.len_chars().cast(pl.Int64).sum())
 
 
 def number_links(values: pl.Series, threshold: float) -> Links:

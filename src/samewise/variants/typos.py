@@ -1,0 +1,136 @@
+"""The odds that a rare value is a slip for a commoner one, and not a thing of its own.
+
+The odds are a ratio of two expectations: how often that very slip would be made, at the rate of
+slips that the field shows; and how often that very value would turn up as something new.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from samewise.runtime.kernels import Array
+from samewise.variants.slips import Slip, Slips, find_slips
+from samewise.variants.vocabulary import Vocabulary
+
+_RARER = 4  # A source is at least so many times as frequent; twice, for a value that occurs once.
+_LONGEST = 200
+_SHORT_WORD = 3  # Up to this length, a word may be a code unless several values use it.
+_SEVERAL = 4
+_ALPHABETIC = r"^[\p{L}\p{M}--\p{Han}--\p{Hiragana}--\p{Hangul}]{2,}$"
+_COUNTER = r"^([ivx]+|x+[sl])$"  # Roman numerals and sizes are numbers in letters.
+
+# Of each kind of `Slip`: its chance, given the kind and the place; how often it turns a word into
+# another real one; and how much a slip that recurs is suspected.
+_CHANCE = np.array([1 / 25, 1 / 35, 1, 1])
+_REAL = np.array([1, 0.15, 1, 0.4])
+_RECURRING = np.array([2, 0.5, 0.5, 0.3])
+_DOUBLED = 0.3  # The chance that an extra letter repeats its neighbour.
+_LONE_PLACE = 0.2  # New values expected where no other word has been seen in the same place.
+_AMONG_WORDS = 0.1  # A real relative of a word seldom has the very same words around it.
+_AMONG_NAMES = 30  # A person's first or only name has many more relatives than a word does.
+_REAL_AT_START, _REAL_AT_END, _REAL_VOWEL = 4, 6, 4
+_VOWELS = list(b"aeiou")
+_REAL_BY_LENGTH = 0.03, 0.8  # For one slip of a word of n letters: a * exp(-b * n).
+
+
+class Suspects(NamedTuple):
+    variant: Array
+    source: Array
+    log_odds: Array  # At one slip for each unit of `exposure`.
+    degree: Array
+
+    def only(self, which: Array) -> "Suspects":
+        return Suspects(*(column[which] for column in self))
+
+
+def exposure(counts: Array) -> Array:
+    """In proportion to the distinct slips expected of a value: common ones are seldom typed."""
+    return np.asarray(np.log2(np.maximum(counts, 1)))
+
+
+def possible_typos(values: pl.Series, counts: Array, *, people: bool) -> Suspects:
+    """Weigh the spelling and the `counts` of distinct `values`, words with single spaces."""
+    lengths = values.str.len_chars().to_numpy()
+    wordy = values.str.contains(r"\p{L}{2}").to_numpy() & (lengths > 2) & (lengths <= _LONGEST)
+    values, counts, numbers = values.filter(wordy), counts[wordy], np.flatnonzero(wordy)
+    if not (counts > 1).any():
+        return Suspects(numbers[:0], numbers[:0], np.empty(0), np.empty(0))
+    words = Vocabulary(values)
+    rare = np.flatnonzero(_rarer(counts, counts.max()))
+    slips = find_slips(words.letters, rare, np.flatnonzero(counts > 1))
+    slips = slips.only(_rarer(counts[slips.variant], counts[slips.source]))
+    slips, wrong, right = _in_words(slips, words)
+
+    sizes = np.diff(words.letters.offsets)
+    at = words.letters.offsets[slips.variant] + slips.at
+    chars = np.append(words.letters.chars, 0)
+    doubled = (slips.kind == Slip.EXTRA) & (chars[at] == chars[at + 1])
+    chance = np.where(doubled, _DOUBLED, _CHANCE[slips.kind]) / len(Slip) / sizes[slips.source]
+    seen, usual = counts[slips.variant], counts[slips.source]
+    unrelated, relative = _expected_new(slips, words, wrong, right)
+    as_rare = np.searchsorted(np.sort(counts), seen, side="right") / len(counts)
+    leads = people & (words.token_starts[right] == words.letters.offsets[slips.source])
+    new = unrelated * as_rare + relative * np.where(leads, _AMONG_NAMES, 1)
+    log_odds = np.log(exposure(usual) * chance / new)
+    log_odds -= _RECURRING[slips.kind] * np.log(seen) + 2 * _RARER * (seen - 1) / usual
+    degree = 1 - 1 / np.maximum(sizes[slips.variant], sizes[slips.source])
+    return Suspects(numbers[slips.variant], numbers[slips.source], log_odds, degree)
+
+
+def _rarer(counts: Array, others: Array) -> Array:
+    return np.asarray(np.where(counts > 1, _RARER * counts, 2) <= others)
+
+
+def _in_words(slips: Slips, words: Vocabulary) -> tuple[Slips, Array, Array]:
+    """Keep the slips within words, not numbers or codes; give the variant's and source's tokens."""
+    offsets = words.letters.offsets
+    ours, theirs = offsets[slips.variant] + slips.at, offsets[slips.source] + slips.at
+
+    def ends_word(chars: Array) -> Array:
+        return np.asarray(words.token_at[chars] != words.token_at[chars + 1])
+
+    before = (slips.at > 0) & np.where(slips.kind == Slip.EXTRA, ends_word(ours), ends_word(theirs))
+    wrong = words.token_at[ours - (before & (slips.kind == Slip.MISSING))]
+    right = words.token_at[theirs - (before & (slips.kind == Slip.EXTRA))]
+    wrong = np.minimum(wrong, words.token_at[offsets[slips.variant + 1] - 1])
+    right = np.minimum(right, words.token_at[offsets[slips.source + 1] - 1])
+
+    text = words.words
+    word = (text.str.contains(_ALPHABETIC) & ~text.str.contains(_COUNTER)).to_numpy()
+    known = word & ((text.str.len_chars() > _SHORT_WORD).to_numpy() | (words.uses >= _SEVERAL))
+    mistyped = word | text.str.contains(r"^\p{L}{2,}[^\p{L}]\p{L}{2,}$").to_numpy()
+    keep = mistyped[words.word_of[wrong]] & known[words.word_of[right]]
+    return slips.only(keep), wrong[keep], right[keep]
+
+
+def _expected_new(
+    slips: Slips, words: Vocabulary, wrong: Array, right: Array
+) -> tuple[Array, Array]:
+    """How many times each variant is expected to appear as a thing of its own.
+
+    First, with a word that other values use, or one spelt as the field's words are, in a place
+    where words vary. Second, with a relative of the source's word.
+    """
+    ours, theirs = words.word_of[wrong], words.word_of[right]
+    _, pair, same_slip = np.unique(ours << 32 | theirs, return_inverse=True, return_counts=True)
+    elsewhere = np.maximum(words.uses[ours] - same_slip[pair] - 0.01 * words.uses[theirs], 0)
+    spelling, source_spelling = np.split(words.log_spelling(np.concatenate([ours, theirs])), 2)
+    unseen = (words.uses == 1).sum() + 1
+    new_word = np.maximum(unseen * np.exp(spelling), words.crowding(ours))
+    as_word = (elsewhere + new_word) / (words.uses.sum() + 1)
+    others = np.maximum(words.siblings(right) - 2, 0) + _LONE_PLACE
+
+    start, stop = words.token_starts[right], words.token_starts[right + 1]
+    at = words.letters.offsets[slips.source] + slips.at
+    last = at >= stop - (slips.kind != Slip.EXTRA)
+    edge = np.where(last, _REAL_AT_END, _REAL_AT_START * (at == start))
+    letters, mistyped = words.letters.chars, words.letters.offsets[slips.variant] + slips.at
+    vowels = np.isin(letters.take([at, mistyped], mode="clip"), _VOWELS).all(axis=0)
+    real = np.where(vowels & (slips.kind == Slip.WRONG), _REAL_VOWEL, _REAL[slips.kind])
+    real = np.maximum(real, edge * (slips.kind != Slip.SWAPPED))
+    scale, decay = _REAL_BY_LENGTH
+    plausible = np.exp(np.minimum(spelling - source_spelling, 0) / 2)
+    relative = scale * np.exp(-decay * np.minimum(stop - start, 12)) * real * plausible
+    relative *= np.where(words.sizes[slips.source] > 1, _AMONG_WORDS, 1)
+    return others * as_word, relative
