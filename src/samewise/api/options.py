@@ -12,6 +12,7 @@ from samewise.config import Config
 from samewise.job import Job, dedupe_job, link_job
 from samewise.matching.model import Model
 from samewise.pipeline import Outcome
+from samewise.report.run import Run
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
 from samewise.summary import Summary
@@ -28,6 +29,7 @@ class Result:
     config: Config  # Every setting, with the guesses filled in.
     summary: Summary
     merging: Callable[[], Any] | None = None
+    _run: Run | None = None  # Of `dedupe` and `link`.
 
     @cached_property
     def merged(self) -> Any:

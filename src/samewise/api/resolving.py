@@ -15,6 +15,7 @@ from samewise.job import Job
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
 from samewise.merging import merger_of
+from samewise.report.run import Run
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_clusters, summarise_links
 from samewise.tables import Source, free_name, to_kind_of, with_columns_like
@@ -104,6 +105,7 @@ def dedupe(
         config=outcome.config,
         summary=summarise_clusters(job, outcome, clusters).with_review(doubtful),
         merging=records.table,
+        _run=Run(job, outcome, clusters),
     )
 
 
@@ -187,6 +189,7 @@ def link(
         config=outcome.config,
         summary=summarise_links(job, outcome, links).with_review(doubtful),
         merging=records.table,
+        _run=Run(job, outcome, links),
     )
 
 
