@@ -54,6 +54,7 @@ def test_typos_are_joined_and_lookalikes_are_not(common, rare):
         ("type A", "type B"),
         ("vitamin", "vitamin c"),
         ("size xl", "size xxl"),
+        ("grade III", "grade I/II"),
         ("Henry VIII", "Henry VII"),
         ("1.5 litres", "15 litres"),
         ("5 degrees", "-5 degrees"),

@@ -26,17 +26,20 @@ def company(baskets: Baskets, same: Array, variants: Array, sources: Array) -> t
         read[pairs] = np.minimum(counts, thinned)[pairs]
         order = np.argsort(sources, kind="stable")
         items, starts = same[baskets.items], offsets_of(read)
-        found[order] = _compare(baskets.offsets, items, counts, starts, pairs[order])
+        holders = _holders(baskets.offsets, items, counts, starts)
+        single = np.bincount(baskets.field_of, counts) <= len(baskets)
+        column = np.where(single[baskets.field_of], baskets.field_of + 1, 0)
+        found[order] = _compare(
+            baskets.offsets, items, counts, column, len(single) + 1, starts, holders, pairs[order]
+        )
     return found[:, 0], found[:, 1]
 
 
 @kernel
-def _compare(offsets: Array, items: Array, counts: Array, starts: Array, pairs: Array) -> Array:
-    """`pairs` is sorted by its second column. `starts` leaves room for the records to be read of
-    each item. Sums are in whole millionths, so that the order of their terms cannot change them."""
-    records = len(offsets) - 1
+def _holders(offsets: Array, items: Array, counts: Array, starts: Array) -> Array:
+    """For each item, as many of its records, evenly spaced, as `starts` leaves room for."""
     holders, filled, due = np.empty(starts[-1], np.int32), starts.copy(), np.zeros_like(counts)
-    for record in range(records):
+    for record in range(len(offsets) - 1):
         for at in range(offsets[record], offsets[record + 1]):
             item = items[at]
             due[item] += starts[item + 1] - starts[item]
@@ -44,27 +47,53 @@ def _compare(offsets: Array, items: Array, counts: Array, starts: Array, pairs: 
                 due[item] -= counts[item]
                 holders[filled[item]] = record
                 filled[item] += 1
+    return holders
+
+
+@kernel
+def _compare(
+    offsets: Array,
+    items: Array,
+    counts: Array,
+    column: Array,
+    columns: int,
+    starts: Array,
+    holders: Array,
+    pairs: Array,
+) -> Array:
+    """`pairs` is sorted by source. `column` numbers, from 1, an item's field if that holds one
+    value a record. There, a value never met beside the source is as surprising as the source is
+    constant (Good, 1953). Sums are of whole numbers, so that row order cannot change them."""
+    records, found = len(offsets) - 1, np.zeros((len(pairs), 2))
     beside, stamp = np.zeros(len(counts), np.int32), np.full(len(counts), -1, np.int32)
-    found = np.zeros((len(pairs), 2))
+    filled, once, covered = np.zeros(columns), np.zeros(columns), np.zeros(columns)
     for pair in range(len(pairs)):
         variant, source = pairs[pair]
         if pair == 0 or source != pairs[pair - 1, 1]:
+            filled[:], once[:], covered[:] = 0, 0, 0
             for record in holders[starts[source] : starts[source + 1]]:
                 for at in range(offsets[record], offsets[record + 1]):
                     item = items[at]
-                    beside[item] = beside[item] + 1 if stamp[item] == source else 1
-                    stamp[item] = source
+                    met = beside[item] + 1 if stamp[item] == source else 1
+                    beside[item], stamp[item] = met, source
+                    if column[item]:
+                        filled[column[item]] += 1
+                        once[column[item]] += (met == 1) - (met == 2)
+                        covered[column[item]] += counts[item] * (met == 1)
         shared, total, share = 0, 0.0, (starts[source + 1] - starts[source]) / records
         for record in holders[starts[variant] : starts[variant + 1]]:
             own = 0.0
             for at in range(offsets[record], offsets[record + 1]):
-                item = items[at]
+                item, field = items[at], column[items[at]]
                 shared += item == source
-                if item != source and item != variant:
-                    met = (beside[item] if stamp[item] == source else 0) + _PSEUDO_COUNT
-                    own += np.floor(
-                        1e6 * np.log(met / (share * (counts[item] - 1) + _PSEUDO_COUNT))
-                    )
+                if item in (source, variant):
+                    continue
+                met = beside[item] if stamp[item] == source else 0
+                lift = (met + _PSEUDO_COUNT) / (share * (counts[item] - 1) + _PSEUDO_COUNT)
+                if filled[field] and not met:
+                    novelty = (once[field] + _PSEUDO_COUNT) / (filled[field] + _PSEUDO_COUNT)
+                    lift = min(lift, novelty * records / max(records - covered[field], 1))
+                own += np.floor(1e6 * np.log(lift))
             total += min(max(own, -_MOST_A_RECORD), _MOST_A_RECORD)
         read = max(starts[variant + 1] - starts[variant], 1)
         found[pair, 0], found[pair, 1] = shared / read, total / 1e6 / read

@@ -31,6 +31,7 @@ def plain_forms(values: pl.Series) -> pl.DataFrame:
     words = text.zip_with(exact, _on(words, marked, _unpunctuated))
     long = words.str.contains(_LONG) & ~exact
     key = _on(words, words.str.contains("[0-9] [0-9]"), lambda some: _between_digits(some, " "))
+    key = key.str.replace_all("((?:^| )[ivx]+) ([ivx]+(?: |$))", "${1}\x01${2}")  # I/II is not III.
     key = key.str.replace_all(" ", "", literal=True).zip_with(long, words)
 
     if foreign.any():  # With two ways to accent a word, the accents tell words apart.

@@ -1,0 +1,210 @@
+"""The verb that replaces each variant in a column by its usual spelling: `harden`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise.api.maps import Shapes
+from samewise.api.options import File, listed
+from samewise.baskets import Cells, split_cells
+from samewise.baskets.interned import from_fields, intern
+from samewise.matching.model import Model
+from samewise.runtime.errors import InputError
+from samewise.runtime.progress import advancing
+from samewise.runtime.threads import thread_limit
+from samewise.summary import Summary
+from samewise.tables import (
+    Source,
+    as_text,
+    check_output,
+    read_table,
+    require_columns,
+    to_kind_of,
+    with_columns_like,
+    write_table,
+)
+from samewise.variants import (
+    MeasureOption,
+    PairsOption,
+    SynonymsOption,
+    VariantMethod,
+    VariantSettings,
+    find_variants,
+    variant_settings,
+)
+from samewise.variants.mapping import mapping_of, replacements
+from samewise.variants.rewriting import rewritten
+
+_MOST_WITNESSES = 12  # Other columns that are read for the company that values keep.
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Hardened:
+    """Both tables are in the caller's kind of frame; Polars for a path."""
+
+    table: Any
+    mapping: Any  # field, value, usual, count, usual_count, why, similarity: a row a variant.
+    summary: Summary
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+
+def harden(
+    table: Source,
+    field: str | Sequence[str],
+    *,
+    output: File | None = None,
+    separator: str | None = None,
+    mapping: Source | None = None,
+    save_mapping: File | None = None,
+    method: VariantMethod | None = None,
+    measure: MeasureOption = None,
+    synonyms: SynonymsOption = None,
+    same: PairsOption = None,
+    apart: PairsOption = None,
+    model: Model | File | None = None,
+    threads: int | None = None,
+) -> Hardened:
+    """Replace each variant in the column `field`, or in several, by its usual spelling.
+
+    A cell holds one value, a list, or text that `separator` divides. Rows, other columns, and a
+    cell's order and spacing stay as they are. With `mapping`, a table of `value` and `usual`,
+    exactly those replacements are made and none is looked for.
+
+    >>> cities = pl.DataFrame({"city": ["Chicago"] * 5 + ["Chicgo", "CHICAGO", "Chico"]})
+    >>> harden(cities, "city").mapping.select("value", "usual", "why").rows()
+    [('Chicgo', 'Chicago', 'typo'), ('CHICAGO', 'Chicago', 'formatting')]
+    """
+    fields = list(dict.fromkeys(listed(field)))
+    if not fields:
+        raise InputError("There is no field to harden. Name the column whose values vary.")
+    if mapping is not None and any((method, measure, synonyms, same, apart, model)):
+        raise InputError(
+            "A mapping is applied as it stands, so the options that find variants would do "
+            "nothing. Leave them out, or edit the mapping."
+        )
+    settings = variant_settings(
+        method=method, measure=measure, synonyms=synonyms, same=same, apart=apart, model=model
+    )
+    inputs = [table, mapping, *settings.files]
+    check_output(output, inputs, placed=True)
+    check_output(save_mapping, [*inputs, output])
+    with thread_limit(threads):
+        with advancing("Reading"):
+            frame = read_table(table)
+            require_columns(frame, fields)
+            shapes = Shapes.of([frame], (), [output])
+            separator = "\t" if separator == r"\t" else separator
+            cells = {name: split_cells(frame[name], separator, numbers=False) for name in fields}
+        if mapping is None:
+            found, measures = _find(frame, cells, separator, settings)
+        else:
+            found, measures = _given(read_table(mapping), cells), ["the mapping"] * len(fields)
+        changed = pl.DataFrame([
+            rewritten(frame[name], cells[name], changes)
+            for name in fields
+            if (changes := replacements(found, name))
+        ])  # fmt: skip
+
+    with advancing("Writing"):
+        if output is not None:
+            write_table(frame.with_columns(changed), output, shapes.for_rows(frame))
+        if save_mapping is not None:
+            write_table(found, save_mapping)
+    return Hardened(
+        table=with_columns_like(table, frame, changed),
+        mapping=to_kind_of(found, table),
+        summary=_summarise(frame, changed, cells, found, measures),
+    )
+
+
+def _find(
+    frame: pl.DataFrame,
+    cells: Mapping[str, Cells],
+    separator: str | None,
+    settings: VariantSettings,
+) -> tuple[pl.DataFrame, Sequence[str]]:
+    """The mapping, and each field's measure."""
+    items, texts = {}, []
+    for name, own in cells.items():
+        typed = own if own.listed or own.separator else split_cells(frame[name], separator)
+        items[name] = own.rows, typed.items
+        if typed.items.dtype == pl.String:
+            texts.append(own.items.unique().sort())
+        else:  # Numbers are compared as numbers, and written as they were.
+            texts.append(own.items.gather(np.unique(intern(typed.items)[1], return_index=True)[1]))
+    for name in _witnesses(frame.drop(pl.selectors.by_name(cells))):
+        own = split_cells(frame[name], "", numbers=False)
+        items[name] = own.rows, own.items
+    baskets = from_fields(items, pl.int_range(frame.height, eager=True))
+    variants = find_variants(baskets, settings, only=cells)
+    return mapping_of(baskets, variants, pl.concat(texts)), variants.measures[: len(cells)]
+
+
+def _witnesses(others: pl.DataFrame) -> list[str]:
+    """The columns whose values recur, and so can show that two values go with the same things."""
+    flat = [column for column in others if not column.dtype.is_nested()]
+    kinds = {column.name: as_text(column).n_unique() for column in flat}
+    recurring = [name for name, count in kinds.items() if 1 < count <= others.height / 2]
+    return sorted(recurring, key=lambda name: (-kinds[name], name))[:_MOST_WITNESSES]
+
+
+def _given(mapping: pl.DataFrame, cells: Mapping[str, Cells]) -> pl.DataFrame:
+    """The user's mapping, with this table's counts."""
+    parts = []
+    for name, own in cells.items():
+        changes = replacements(mapping, name)
+        part = pl.DataFrame(
+            {"field": [name] * len(changes), "value": list(changes), "usual": [*changes.values()]},
+            dict.fromkeys(("field", "value", "usual"), pl.String),
+        )
+        held = pl.DataFrame({"row": own.rows, "item": own.items}).unique()["item"].value_counts()
+        count, usual_count = (
+            part[side].replace_strict(*held, default=0, return_dtype=pl.Int64)
+            for side in ("value", "usual")
+        )
+        parts.append(part.with_columns(count=count, usual_count=usual_count))
+    named = set(as_text(mapping["field"])) if "field" in mapping.columns else set()
+    if named and named.isdisjoint({None, *cells}):
+        raise InputError(
+            f"The mapping is for {', '.join(map(repr, sorted(named)))}, not {name!r}. "
+            "Correct its column field, or remove that column."
+        )
+    return pl.concat(parts).with_columns(why=pl.lit("mapping"), similarity=pl.lit(None, pl.Float64))
+
+
+def _summarise(
+    frame: pl.DataFrame,
+    changed: pl.DataFrame,
+    cells: Mapping[str, Cells],
+    mapping: pl.DataFrame,
+    measures: Sequence[str],
+) -> Summary:
+    used, doubts = mapping.filter(pl.col("count") > 0), []
+    details: dict[str, str] = {}
+    for (name, own), measure in zip(cells.items(), measures, strict=True):
+        whys = used.filter(field=name)["why"].value_counts().sort("why").rows()
+        split = f", split at {own.separator!r}" if own.separator else ""
+        kinds = "".join(f"; {why} {count:,}" for why, count in whys)
+        details[f"Field {len(details) + 1}" if len(cells) > 1 else "Field"] = (
+            f"{name!r}{split}: {own.items.n_unique():,} values, by {measure}{kinds}"
+        )
+    if len(unused := mapping.filter(count=0)):
+        doubts.append(
+            f"{len(unused):,} value(s) of the mapping are not in the table, such as "
+            f"{unused['value'][0]!r}."
+        )
+    if len(guessed := used.filter(pl.col("why").is_in(["typo", "ending", "similar"]))):
+        doubts.append(
+            f"{len(guessed):,} variant(s) differ in spelling, such as {guessed['value'][0]!r} for "
+            f"{guessed['usual'][0]!r}. To review them, save the mapping, edit it and give it back."
+        )
+    touched = sum(int(column.ne_missing(frame[column.name]).sum()) for column in changed)
+    headline = f"{len(used):,} variant(s) replaced, in {touched:,} cell(s)."
+    if used.is_empty():
+        headline = "No variants found: the table is unchanged."
+    return Summary(headline=headline, details=details, doubts=tuple(doubts))
