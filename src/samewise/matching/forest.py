@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +41,31 @@ class Forest:
         sums = np.zeros(len(features))
         _walk(features, self.roots, self.feature, self.value, self.below, self.above, sums)
         return sums
+
+    def credit(self, features: Array) -> Array:
+        """Give (features, cases): how far the splits on each feature moved each case's sum."""
+        count, width = features.shape
+        credit = np.zeros(width * count)
+        case, node = np.tile(np.arange(count), len(self.roots)), np.repeat(self.roots, count)
+        while (inner := self.feature[node] >= 0).any():
+            case, node = case[inner], node[inner]
+            feature = self.feature[node]
+            above = features[case, feature] > self.value[node]
+            child = np.where(above, self.above[node], self.below[node])
+            np.add.at(credit, feature * count + case, self._worth[child] - self._worth[node])
+            node = child
+        return credit.reshape(width, count)
+
+    @cached_property
+    def _worth(self) -> Array:
+        """A leaf's value, and for a split the mean worth of its two sides."""
+        inner = np.flatnonzero(self.feature >= 0)
+        worth = np.where(self.feature < 0, self.value, 0)
+        while True:
+            mean = (worth[self.below[inner]] + worth[self.above[inner]]) / 2
+            if np.array_equal(mean, worth[inner]):
+                return worth
+            worth[inner] = mean
 
     @classmethod
     def join(cls, forests: Sequence["Forest"], scale: float = 1.0) -> Self:

@@ -20,7 +20,7 @@ from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
 _MOST_DUPLICATES = 20_000
-_LOG_ODDS_AT_MARGIN = 3.0
+LOG_ODDS_AT_MARGIN = 3.0
 _MISSED = 0.1  # The share of the labelled duplicates that the threshold may leave to closure.
 _PENALTY = 10.0  # High, since the few random pairs that look alike are the ones that teach.
 
@@ -62,9 +62,11 @@ class MarlinScorer(Scorer):
         return cls(measures=fitted, weights=weights, bias=bias)
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
-        vectors = field_similarities(records, pairs, self.measures)
+        return self.weigh(field_similarities(records, pairs, self.measures))
+
+    def weigh(self, vectors: Array) -> Array:
         margins = (vectors * self.weights).sum(axis=(1, 2)) + self.bias
-        return np.asarray(_LOG_ODDS_AT_MARGIN * margins, np.float32)
+        return np.asarray(LOG_ODDS_AT_MARGIN * margins, np.float32)
 
     def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:
         return {

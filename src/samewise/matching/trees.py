@@ -19,8 +19,8 @@ from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.word_weights import WordWeights, find_steps, weigh_steps
 
-_HOPELESS = -12.0  # Linear log odds below which the trees are not asked.
-_CARRIED = 0.6  # The share of the linear and word log odds that the trees start from.
+HOPELESS = -12.0  # Linear log odds below which the trees are not asked.
+CARRIED = 0.6  # The share of the linear and word log odds that the trees start from.
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,14 @@ def tree_features(
         ratios = np.nan_to_num(sizes.min(axis=0) / sizes.max(axis=0), nan=-1)
     total = linear + words.sum(axis=0)
     rows = [features, *sided, margins.min(axis=0), ratios, words, linear, total]
-    return np.ascontiguousarray(np.vstack(rows, dtype=np.float32).T), _CARRIED * total
+    return np.ascontiguousarray(np.vstack(rows, dtype=np.float32).T), CARRIED * total
+
+
+def feature_owners(of_linear: Array, fields: int) -> tuple[Array, Array]:
+    """For each of the `tree_features`, its field or -1, and whether it is about rivals."""
+    rival, each = -2, list(range(fields))
+    owners = np.array([*of_linear, *([rival] * 4 + each) * 2, rival, rival, *each, *[-1] * 5])
+    return np.maximum(owners, -1), owners == rival
 
 
 def _feature_count(fields: Sequence[Field]) -> int:
@@ -95,18 +102,29 @@ class TreeScorer(Scorer):
         return replace(self, _table=(rivals, self.words.table(records)))
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
-        assert self._table is not None, "call `among` first"
-        rivals, weights = self._table
         features = self.linear.features(records, pairs)
         log_odds = self.linear.weigh(features)
-        open_ = np.flatnonzero(log_odds > _HOPELESS)
-        pairs = pairs[open_]
-        words = weigh_steps(weights, find_steps(records, pairs.left, pairs.right), len(pairs))
-        cases, start = tree_features(
-            records, pairs, features[:, open_], log_odds[open_], words, rivals, link=self.link
-        )
-        log_odds[open_] = self.slope * (start + self.forest.predict(cases)) + self.shift
+        open_ = np.flatnonzero(log_odds > HOPELESS)
+        cases, start = self.cases(records, pairs[open_], features[:, open_], log_odds[open_])
+        log_odds[open_] = self.correct(cases, start)
         return log_odds
+
+    @property
+    def word_table(self) -> tuple[Array, Array]:
+        assert self._table is not None, "call `among` first"
+        return self._table[1]
+
+    def cases(
+        self, records: Records, pairs: Pairs, features: Array, linear: Array
+    ) -> tuple[Array, Array]:
+        """As `tree_features`, given the linear model's input and output."""
+        assert self._table is not None, "call `among` first"
+        rivals, weights = self._table
+        words = weigh_steps(weights, find_steps(records, pairs.left, pairs.right), len(pairs))
+        return tree_features(records, pairs, features, linear, words, rivals, link=self.link)
+
+    def correct(self, cases: Array, start: Array) -> Array:
+        return np.asarray(self.slope * (start + self.forest.predict(cases)) + self.shift)
 
     def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:
         return {
