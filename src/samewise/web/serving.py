@@ -1,0 +1,103 @@
+"""Run an application on the loopback address, for this machine's own pages and programs only."""
+
+import os
+import re
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from samewise.runtime.errors import InputError
+
+# Any port will do, so that a tunnel may forward another one.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'",
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def local_app() -> FastAPI:
+    """An application with no routes yet, which answers an `InputError` with 400 and its words."""
+    app = FastAPI(openapi_url=None)  # The pages that document it would load outside scripts.
+    app.add_middleware(_Guard)
+
+    @app.exception_handler(InputError)
+    def refuse(_: Request, error: InputError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 400)
+
+    return app
+
+
+def listen(port: int | None) -> socket.socket:
+    """Take `port`, or any free one. Do so before the long work, since it may be in use."""
+    if not 0 <= (port or 0) <= 65535:
+        raise InputError(f"A port is a number up to 65535, not {port}.")
+    try:
+        listener = socket.create_server(("127.0.0.1", port or 0))
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
+            "Name another port, or none to take a free one."
+        ) from error
+    # Else the body of each response waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def serving(app: ASGIApp, listener: socket.socket) -> Iterator[str]:
+    """Answer requests during the block, at the address that is yielded.
+
+    The server has a thread of its own, so this works beside a notebook's event loop.
+    """
+    config = uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", ws="none")
+    server = uvicorn.Server(config)
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    thread = Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield address
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+class _Guard:
+    """Refuse what another site's page asks for, even under a name that it points at loopback."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        app = self._app
+        if scope["type"] != "lifespan" and not _is_ours(Headers(scope=scope)):
+            app = JSONResponse({"detail": "Only this machine's own page may ask."}, 403)
+        await app(scope, receive, send_with_headers)
+
+
+def _is_ours(headers: Headers) -> bool:
+    host = headers.get("host", "").lower()
+    foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    followed_link = headers.get("sec-fetch-dest") == "document"
+    return (
+        _LOOPBACK.fullmatch(host) is not None
+        and headers.get("origin") in (None, f"http://{host}")
+        and (followed_link or not foreign)
+    )
