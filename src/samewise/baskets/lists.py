@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from samewise.baskets.cells import SEPARATORS, is_filled, split_cells
-from samewise.baskets.interned import ITEM, Baskets, from_fields, intern, renumber
+from samewise.baskets.cells import SEPARATORS, is_filled
+from samewise.baskets.interned import ITEM, Baskets, intern, renumber
 from samewise.fields.strings import offsets_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import batches
 from samewise.tables.text import cell_text
 
+_SAMPLED_CHARS = 1_000_000
 _IN_CACHE = 1000  # Baskets. Fetching Python's objects from memory is most of the cost.
 Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
 
@@ -25,10 +27,51 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
     try:
         sizes, data = _scan(lists)
         offsets = offsets_of(sizes)
-        codes, distinct = _number_texts(data, offsets[-1]) or _number_objects(lists, offsets[-1])
+        chars, total = np.frombuffer(data, np.uint8), offsets[-1]
+        if len(chars) - np.count_nonzero(chars) == total > 0:  # All are strings, with no NUL.
+            codes, distinct = _number_texts(chars, total)
+        else:
+            codes, distinct = _number_objects(lists, total)
         texts = pl.Series(ITEM, distinct, pl.String)
     except (TypeError, UnicodeError) as error:
         raise InputError(f"An item is not text or a number ({error}). Correct it.") from error
+    return _baskets(offsets, codes, texts)
+
+
+def from_lines(text: str, separator: str | None) -> Baskets:
+    """A basket's id is its line number. Items are trimmed, and a line with none is no basket."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    notes = []
+    if separator is None:
+        separator = _guess_separator(text[:_SAMPLED_CHARS].split("\n"))
+        notes.append(f"Lines were split at {'spaces' if separator == ' ' else repr(separator)}.")
+    for mark in {" ": " \t", "": ""}.get(separator, [separator]):
+        text = text.replace(mark, "\0")
+    chars = np.frombuffer(bytearray(f"{text}\n", "utf-8"), np.uint8)
+    ends = np.flatnonzero((chars == 0) | (chars == ord("\n")))
+    offsets = np.append(0, np.flatnonzero(chars[ends]) + 1)
+    chars[ends], chars.flags.writeable = 0, False
+    codes, distinct = _number_texts(chars, len(ends))
+    lines = _baskets(offsets, codes, pl.Series(ITEM, distinct, pl.String).str.strip_chars())
+    filled = np.diff(lines.offsets) > 0
+    return replace(
+        lines,
+        offsets=lines.offsets[np.append(True, filled)],
+        ids=lines.ids.filter(filled),
+        separators=(separator,),
+        notes=tuple(notes),
+    )
+
+
+def _guess_separator(lines: list[str]) -> str:
+    """Items with spaces in them are parted by some mark, on a fair share of the lines."""
+    lines_with = {mark: sum(mark in line.strip() for line in lines) for mark in (*SEPARATORS, " ")}
+    mark = max(SEPARATORS, key=lines_with.__getitem__)
+    return mark if lines_with[mark] > 0.1 * lines_with[" "] else " "
+
+
+def _baskets(offsets: Array, codes: Array, texts: pl.Series) -> Baskets:
     filled = is_filled(texts)
     numbers = np.full(len(texts), -1, np.int32)
     values, numbers[filled.to_numpy()] = intern(texts.filter(filled))
@@ -38,7 +81,7 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
         bounds=np.array([0, len(values)]),
         offsets=offsets,
         items=renumber(offsets, codes, numbers),
-        ids=pl.int_range(1, len(lists) + 1, eager=True).alias("id"),
+        ids=pl.int_range(1, len(offsets), eager=True).alias("id"),
     )
 
 
@@ -70,11 +113,8 @@ def _number_objects(lists: Sequence[Collection[Any]], total: int) -> Numbered:
     return codes, list(map(cell_text, seen))
 
 
-def _number_texts(data: bytes, total: int) -> Numbered | None:
-    """Three times as fast as a dictionary, if `data` has all the items and none holds a NUL."""
-    chars = np.frombuffer(data, np.uint8)
-    if not total or len(chars) - np.count_nonzero(chars) != total:
-        return None
+def _number_texts(chars: Array, total: int) -> Numbered:
+    """Three times as fast as a dictionary. `chars` has `total` words, at least one."""
     codes, bits = np.empty(total, np.int32), 16
     while not len(distinct := _number_words(chars, codes, bits)):
         bits += 3
@@ -120,23 +160,3 @@ def _number_words(chars: Array, codes: Array, bits: int) -> Array:
             known += 1
         codes[word] = slots[slot]
     return distinct[: starts[known]]
-
-
-def from_lines(text: str, separator: str | None) -> Baskets:
-    """A basket's id is its line number. Blank lines are not baskets."""
-    lines = pl.Series(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), dtype=pl.String)
-    filled = is_filled(lines)
-    lines = lines.filter(filled)
-    notes = []
-    if separator is None:
-        trimmed = lines.str.strip_chars()
-        lines_with = {
-            mark: int(trimmed.str.contains(mark, literal=True).sum()) for mark in (*SEPARATORS, " ")
-        }
-        separator = max(SEPARATORS, key=lines_with.__getitem__)
-        if lines_with[separator] <= 0.1 * lines_with[" "]:
-            separator = " "
-        notes.append(f"Lines were split at {'spaces' if separator == ' ' else repr(separator)}.")
-    cells = split_cells(lines, separator, numbers=False)
-    ids = (filled.arg_true().cast(pl.Int64) + 1).alias("id")
-    return from_fields({ITEM: (cells.rows, cells.items)}, ids, notes, [separator])
