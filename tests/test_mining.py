@@ -239,6 +239,17 @@ def test_p_values_are_fishers():
     assert ours == pytest.approx([fisher_exact(t, "greater").pvalue for t in tables], 1e-6, 1e-300)
 
 
+def test_records_with_more_contested_items_than_a_word_has_bits():
+    rng = Random(0)
+    records = [rng.sample(range(100, 190), rng.choice([5, 45])) for _ in range(60)]
+    baskets = read_baskets([*records, range(100, 190)])
+    similar = Similar.of_pairs(90, np.arange(0, 90, 2), np.arange(1, 90, 2))
+    found = Miner(baskets, similar, np.arange(90), Query(min_count=1, max_length=2)).itemsets()
+    counts = listed(found)
+    for a in range(0, 90, 2):
+        assert counts[frozenset([a, a + 1])] == 1 + sum({a + 100, a + 101} <= {*r} for r in records)
+
+
 def test_threads_do_not_change_the_order():
     rng = np.random.default_rng(0)
     baskets = read_baskets(rng.integers(0, 40, (300, 12)).tolist())

@@ -7,7 +7,8 @@ item's records alone, which keeps the rows of bits short on sparse data.
 
 import numpy as np
 
-from samewise.baskets.ragged import row
+from samewise.baskets.ragged import Ragged, row, take_rows, transposed
+from samewise.mining.contests import settle, stand_ins, unserved
 from samewise.mining.cover import Cover, intersect, project, strike
 from samewise.mining.lattice import Lattice, lattice_of
 from samewise.mining.similar import LONGEST, last_competes
@@ -25,12 +26,13 @@ def search(cover: Cover, least: int, longest: int, limit: int) -> Lattice | None
     items = np.flatnonzero(counts >= least)
     items = items[np.argsort(-counts[items], kind="stable")].astype(np.int32)
     ranked = cover.ranked(items)
+    stands_for = transposed(take_rows(cover.similar.rows, items), len(counts))
     found = np.zeros(_PARTS + 1, np.int64)  # By each part, so that all stop soon after the limit.
     found[-1] = len(items)
 
     def search_part(part: int) -> Array:
         roots = np.arange(part, len(items) if longest > 1 else 0, _PARTS)
-        nodes = _grow(ranked, items, roots, least, longest, limit, found, part)
+        nodes = _grow(ranked, stands_for, items, roots, least, longest, limit, found, part)
         advance(1)
         return nodes
 
@@ -69,6 +71,7 @@ def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) 
 @kernel
 def _grow(
     cover: Cover,
+    stands_for: Ragged,
     items: Array,
     roots: Array,
     least: int,
@@ -83,7 +86,7 @@ def _grow(
     """
     tally, seen = np.zeros(len(items), np.int32), np.empty(len(items) + 1, np.int32)
     places = np.zeros(len(items), np.int32)
-    members = np.empty(LONGEST + 1, np.int32)
+    members, member_places = np.empty(LONGEST + 1, np.int32), np.empty(LONGEST + 1, np.int32)
     first, unvisited = np.empty(LONGEST + 1, np.int64), np.empty(LONGEST + 1, np.int64)
     nodes, filled = np.empty((1024, 3), np.int32), 0
     for root in roots:
@@ -92,19 +95,29 @@ def _grow(
             continue
         for at, rank in enumerate(companions):
             places[rank] = at + 1
-        records = row(cover.holders, root)
+        places[root] = member_places[0] = len(companions) + 1
+        records, words = stand_ins(
+            cover.records, stands_for, cover.doubtful, row(cover.holders, root), places, root
+        )
+        spare = np.empty(words.shape[1], np.uint32)
         bits = project(cover, records, places, len(companions), root)
+        for column in range(len(spare)):  # Only those that do not fit a word are left in doubt.
+            bits[-1, column >> 6] &= ~(1 << (column & 63))
         path = np.empty((min(len(companions), LONGEST) + 2, bits.shape[1]), np.int64)
         path[1], members[0], doubts = -1, items[root], bits[-1].any()
         parent, size, start, stop = root, 1, 0, len(companions)
         while size:  # Extend the itemset `parent`, of `size` members, by each earlier sibling.
             if filled + len(companions) > len(nodes):
                 nodes = np.concatenate((nodes, np.empty((filled + len(companions), 3), np.int32)))
+            if len(spare):
+                settle(words, member_places[:size], path[size], spare)
             first[size] = filled
             for at in range(start, stop):
                 rank = companions[at] if size == 1 else nodes[at, _RANK]
                 members[size] = items[rank]
                 count = intersect(path, size, bits, places[rank])
+                if len(spare) and count >= least:
+                    count -= unserved(words, places[rank], spare)
                 if doubts and count >= least and last_competes(cover.similar, members[: size + 1]):
                     count -= int(
                         strike(cover, records, path[size + 1], bits[-1], members[: size + 1])
@@ -124,10 +137,12 @@ def _grow(
                 unvisited[size] -= 1
                 start, stop = first[size], unvisited[size]
                 parent, members[size] = len(items) + stop, items[nodes[stop, _RANK]]
-                intersect(path, size, bits, places[nodes[stop, _RANK]])
+                member_places[size] = places[nodes[stop, _RANK]]
+                intersect(path, size, bits, member_places[size])
                 size += 1
                 if doubts and last_competes(cover.similar, members[:size]):
                     strike(cover, records, path[size], bits[-1], members[:size])
+        places[root] = 0
         for rank in companions:
             places[rank] = 0
     return nodes[:filled]

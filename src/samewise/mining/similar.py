@@ -86,6 +86,36 @@ def last_competes(similar: Similar, members: Array) -> bool:
     return False
 
 
+@inlined
+def augment(wants: int, taken: int, options: Array, came_from: Array, queue: Array) -> int:
+    """Seat a newcomer on one of the bits `wants`, moving others if need be (Kuhn's method).
+
+    Return the bit that is newly taken, or 0. `options` keeps what each seat's holder wants.
+    """
+    seen, seat, head, tail, added = 0, -1, 0, 0, 0
+    fresh = wants
+    while True:
+        if fresh & ~taken:
+            empty = lowest_one(fresh & ~taken)
+            added = 1 << empty
+            while seat >= 0:
+                options[empty], empty, seat = options[seat], seat, came_from[seat]
+            options[empty] = wants
+            break
+        seen |= fresh
+        while fresh:
+            queue[tail] = lowest_one(fresh)
+            came_from[queue[tail]] = seat
+            fresh &= fresh - 1
+            tail += 1
+        if head == tail:
+            break
+        seat = queue[head]
+        head += 1
+        fresh = options[seat] & ~seen
+    return added
+
+
 @kernel
 def degree_held(similar: Similar, record: Array, members: Array, without: int) -> float:
     """0 unless each of `members` has an item of `record` to itself (Definition 3).
@@ -95,12 +125,10 @@ def degree_held(similar: Similar, record: Array, members: Array, without: int) -
     """
     size = len(members)
     space = np.empty(3 * size, np.int64)
-    # For each member: which members its stand-in could serve, and the search that moves it.
     options, came_from, queue = space[:size], space[size : 2 * size], space[2 * size :]
     least = 1.0
     while least > 0:
-        options[:] = 0
-        matched, weaker = 0, 0.0
+        taken, weaker = 0, 0.0
         for item in record:
             serves = 0
             start, stop = similar.offsets[item], similar.offsets[item + 1]
@@ -110,26 +138,8 @@ def degree_held(similar: Similar, record: Array, members: Array, without: int) -
                     serves |= 1 << k
                 elif at >= 0:
                     weaker = max(weaker, similar.degrees[at])
-            # Look breadth-first for a free member, through the members that are taken.
-            seen, fresh, member, head, tail = serves, serves, -1, 0, 0
-            while fresh or head < tail:
-                while fresh:
-                    queue[tail] = lowest_one(fresh)
-                    came_from[queue[tail]] = member
-                    fresh &= fresh - 1
-                    tail += 1
-                member = queue[head]
-                head += 1
-                if not options[member]:
-                    while came_from[member] >= 0:
-                        options[member] = options[came_from[member]]
-                        member = came_from[member]
-                    options[member] = serves
-                    matched += 1
-                    break
-                fresh = options[member] & ~seen
-                seen |= fresh
-            if matched == size:
+            taken |= augment(serves, taken, options, came_from, queue)
+            if taken == (1 << size) - 1:
                 return least
         least = weaker
     return 0.0
