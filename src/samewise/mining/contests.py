@@ -68,8 +68,18 @@ def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
             column, taken, matched = 64 * part + bit, 0, True
             if column >= len(spare):
                 break
-            for place in members:
-                word = np.int64(words[place, column])
+            wanted = shared = only = 0
+            for k in range(len(members)):
+                word = np.int64(words[np.uint32(members[k]), np.uint64(column)])
+                word *= 1 - (word & _UNCONTESTED)
+                shared |= wanted & word
+                wanted |= word
+                only |= word * (word & (word - 1) == 0)
+            if not shared:  # As is usual, and then a member needs an item only if it has no other.
+                spare[np.uint64(column)] = ~only
+                continue
+            for k in range(len(members)):
+                word = np.int64(words[members[k], column])
                 if not word & _UNCONTESTED:
                     added = augment(word, taken, options, came_from, queue)
                     matched &= added != 0
