@@ -20,6 +20,7 @@ from samewise.tables import (
     Source,
     as_text,
     check_output,
+    plain_headers,
     read_table,
     require_columns,
     to_kind_of,
@@ -103,7 +104,8 @@ def harden(
         if mapping is None:
             found, measures = _find(frame, cells, separator, settings)
         else:
-            found, measures = _given(read_table(mapping), cells), ["the mapping"] * len(fields)
+            found = _given(plain_headers(read_table(mapping)), cells)
+            measures = ["the mapping"] * len(fields)
         changed = pl.DataFrame([
             rewritten(frame[name], cells[name], changes)
             for name in fields
