@@ -169,7 +169,7 @@ def test_a_synonym_takes_its_spellings_with_it():
 
 
 @pytest.mark.parametrize("method", ["default", "marlin"])
-def test_a_trained_model_is_a_measure_with_its_own_threshold(method):
+def test_a_trained_model_is_a_measure_with_its_own_threshold(method, monkeypatch):
     rng = random.Random(0)
     words = ["".join(rng.choices("abcdefghijklmnop", k=7)) for _ in range(80)]
     table = pl.DataFrame({"part": words[:60] + [f"{word}xx" for word in words[:60]]})
@@ -183,6 +183,8 @@ def test_a_trained_model_is_a_measure_with_its_own_threshold(method):
     found = similar(fresh, model=model)
     assert len(found) >= 14 and all(b == f"{a}xx" for a, b in found)
     assert min(found.values()) >= model.threshold - 1e-6
+    monkeypatch.setattr("samewise.variants.trained._MOST_IN_FULL", 10)
+    assert similar(fresh, model=model) == pytest.approx(found)
     with pytest.raises(InputError, match="none is a field here"):
         similar([["tea"]], model=model)
 
