@@ -1,8 +1,10 @@
 """The search that needs no settings."""
 
+from functools import partial
+
 import numpy as np
 
-from samewise.candidates.neighbours import alike_neighbours
+from samewise.candidates.neighbours import alike_neighbours, promising
 from samewise.candidates.pairs import Pairs
 from samewise.candidates.rare_terms import rare_term_neighbours
 from samewise.candidates.second_pass import neighbours_of_neighbours
@@ -11,6 +13,7 @@ from samewise.fields.records import Records
 
 _NEIGHBOURS_A_TABLE = 200_000
 _NEIGHBOURS_A_RECORD = (4, 10)  # The least and the most.
+_MANY_PLACES = 100_000  # Beyond this, positions stand in for the search by rare terms.
 
 
 def default_search(records: Records, keys: list[Key], link: bool) -> Pairs:
@@ -19,12 +22,21 @@ def default_search(records: Records, keys: list[Key], link: bool) -> Pairs:
     neighbours = int(np.clip(_NEIGHBOURS_A_TABLE // count, *_NEIGHBOURS_A_RECORD))
     # What shares a rarity of log(count) is met about once a record by chance.
     chance = float(np.log(count))
+    sparing = _mostly_placed(records) and count > _MANY_PLACES
+    found = [sorted_neighbours(records, keys, chance, link)]
+    if not sparing:
+        found.append(rare_term_neighbours(records, neighbours, chance - 1.5, link))
+    sift = partial(promising, records) if sparing else lambda pairs: pairs
     pairs = Pairs.join([
-        rare_term_neighbours(records, neighbours, chance - 1.5, link),
-        sorted_neighbours(records, keys, chance, link),
-        alike_neighbours(records, link),
+        sift(Pairs.join(found).distinct()),
+        alike_neighbours(records, link, sparing=sparing),
     ])  # fmt: skip
     if link:
         return pairs
     pairs = pairs.distinct()
-    return Pairs.join([pairs, neighbours_of_neighbours(records, pairs, chance + 1)])
+    return Pairs.join([pairs, sift(neighbours_of_neighbours(records, pairs, chance + 1))])
+
+
+def _mostly_placed(records: Records) -> bool:
+    around = records.surroundings if records.sites else None
+    return around is not None and len(around.order) >= 0.9 * len(records)

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from samewise.candidates.pairs import Pairs
+from samewise.fields.field import Kind
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import parallel_map
@@ -28,7 +29,7 @@ def choose_keys(records: Records) -> list[Key]:
     usable = [
         at
         for at, f in enumerate(records.fields)
-        if not two_tables or (f.columns and f.right_columns)
+        if f.kind is not Kind.POSITION and (not two_tables or (f.columns and f.right_columns))
     ]
     best = sorted(usable, key=lambda at: -information[at])[:MOST_KEY_FIELDS]
     return list(combinations(best, 2)) or [(field, field) for field in best]

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.fields.globe import EARTH_RADIUS_M, metres_between
-from samewise.runtime.kernels import Array
+from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import batches, parallel_map
 
 NEIGHBOURS = 16
 RANKS = (1, 2, 4, 8, 16, 64, 256)
 _CLOSEST_M = 10.0  # Positions do not tell apart what is closer than this.
+_LOG_RANKS = np.log(RANKS)
+_GROWTH = 1.5  # Far out, the count grows as this power of the distance.
 _SCATTER_M = 0.05
 
 
@@ -31,11 +33,27 @@ class Surroundings:
 
     def log_count(self, records: Array, metres: Array) -> Array:
         """The log of the number of other records within so many `metres` of each of `records`."""
-        reach, asked = self.reach[records].T, np.log(np.maximum(metres, _CLOSEST_M))
-        passed = np.clip((asked - reach[:-1]) / np.maximum(np.diff(reach, axis=0), 1e-3), 0, 1)
-        beyond = 1.5 * np.maximum(asked - reach[-1], 0)
-        count = np.diff(np.log(RANKS)) @ np.where(asked >= reach[1:], 1, passed) + beyond
-        return np.asarray(np.maximum(count, np.log(np.maximum(self.crowd[records] - 1, 1))))
+        counts = np.log(np.maximum(metres, _CLOSEST_M), dtype=np.float32)
+        _count_within(self.reach, self.crowd, _LOG_RANKS, records, counts)
+        return np.asarray(counts)
+
+
+@kernel
+def _count_within(reach: Array, crowd: Array, ranks: Array, records: Array, logs: Array) -> None:
+    """Turn the `logs` of metres into those of counts, by lines between the known `reach`es."""
+    for at, record in enumerate(records):
+        asked, passed = logs[at], 0
+        while passed < len(ranks) and reach[record, passed] <= asked:
+            passed += 1
+        count = ranks[max(passed - 1, 0)]
+        if passed == len(ranks):
+            count += _GROWTH * (asked - reach[record, -1])
+        elif passed > 0:
+            low, high = reach[record, passed - 1], reach[record, passed]
+            count += (ranks[passed] - count) * (asked - low) / (high - low)
+        if crowd[record] > 2:
+            count = max(count, np.log(crowd[record] - 1))
+        logs[at] = np.nan if np.isnan(asked) else count
 
 
 def survey(points: Array, slack: Array, table_slack: float, crowd: Array) -> Surroundings:
