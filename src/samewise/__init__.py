@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samewise.api import Result, dedupe, evaluate, link, score, train
     from samewise.api.active import ActiveLearner
+    from samewise.api.hardening import Hardened, harden
     from samewise.api.mined import Itemsets, Predictions, Rules
     from samewise.api.mining import itemsets, predict, rules
     from samewise.config import Config
@@ -18,6 +19,7 @@ __all__ = [
     "ActiveLearner",
     "Config",
     "Field",
+    "Hardened",
     "InputError",
     "Itemsets",
     "Kind",
@@ -28,6 +30,7 @@ __all__ = [
     "dedupe",
     "evaluate",
     "generate",
+    "harden",
     "itemsets",
     "link",
     "predict",
@@ -44,6 +47,8 @@ _HOMES = {
     "Kind": "fields.field",
     "Model": "matching.model",
     "generate": "synthetic",
+    "Hardened": "api.hardening",
+    "harden": "api.hardening",
     **dict.fromkeys(("Itemsets", "Predictions", "Rules"), "api.mined"),
     **dict.fromkeys(("itemsets", "predict", "rules"), "api.mining"),
 }
