@@ -12,9 +12,12 @@ from samewise.config import Config
 from samewise.job import Job, dedupe_job, link_job
 from samewise.matching.model import Model
 from samewise.pipeline import Outcome
+from samewise.report.notebook import ROWS, first_duplicates, notebook_html
+from samewise.report.page import check_report
 from samewise.report.run import Run
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
+from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
 from samewise.tables import Source, check_output, check_writable, read_table, write_table
 
@@ -41,6 +44,11 @@ class Result:
     def __repr__(self) -> str:
         return str(self.summary)
 
+    def _repr_html_(self) -> str:
+        if self._run and (rows := first_duplicates(self._run)) is not None:
+            return notebook_html(self.summary, rows, "The first duplicates in .table, by cluster.")
+        return notebook_html(self.summary, read_table(self.table[:ROWS]))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
@@ -49,6 +57,7 @@ class Outputs:
     review: File | None = None
     config: File | None = None
     model: File | None = None
+    report: File | None = None
 
     def check(self, *inputs: object, placed: bool = False) -> None:
         """Fail before the work starts if a file cannot be written, or would replace another.
@@ -61,6 +70,7 @@ class Outputs:
         check_output(self.review, inputs)
         check_writable(self.config, [*inputs, self.review])
         check_writable(self.model, [*inputs, self.review, self.config])
+        check_report(self.report, [*inputs, self.review, self.config, self.model])
 
     def write(
         self,
@@ -77,6 +87,13 @@ class Outputs:
             outcome.config.save(self.config)
         if self.model is not None:
             outcome.model.save(self.model)
+
+    def write_report(self, summary: Summary, run: Run, threads: int | None) -> None:
+        if self.report is not None:
+            from samewise.report.records import records_page
+
+            with thread_limit(threads), advancing("Reporting"):
+                records_page(summary, run).write(self.report)
 
 
 def read_job(

@@ -27,6 +27,7 @@ def dedupe(
     output: File | None = None,
     merged: File | None = None,
     merge: str | Sequence[str] = (),
+    report: File | None = None,
     id: str | None = None,
     labels: Sources | None = None,
     entity: str | None = None,
@@ -58,7 +59,7 @@ def dedupe(
     are obeyed and, unless a `model` is given, learned from. An option here overrides `config`.
 
     The result's `merged` has one record for each cluster, with the values that the rules in `merge`
-    choose. The option `merged` names a file to write it to.
+    choose. The option `merged` names a file to write it to, and `report` a web page on the run.
 
     >>> shops = pl.DataFrame({"shop": ["Norvale Tools", "Norvale Bakery", "NORVALE TOOLS LTD"]})
     >>> dedupe(shops).table["cluster_id"].to_list()
@@ -66,7 +67,12 @@ def dedupe(
     """
     sources, band = listed(table), Review(review, review_low, review_high)
     outputs = Outputs(
-        table=output, merged=merged, review=review, config=save_config, model=save_model
+        table=output,
+        merged=merged,
+        review=review,
+        config=save_config,
+        model=save_model,
+        report=report,
     )
     chosen = settings(
         config,
@@ -96,6 +102,9 @@ def dedupe(
     outputs.write(whole, outcome, doubtful, shapes.for_rows(whole))
     records = MergedRecords(merger, clusters.cluster, sources[0], threads)
     records.write(merged, shapes)
+    run = Run(job, outcome, clusters)
+    summary = summarise_clusters(job, outcome, clusters).with_review(doubtful)
+    outputs.write_report(summary, run, threads)
     several = len(sources) > 1
     return Result(
         table=to_kind_of(whole, sources[0])
@@ -103,9 +112,9 @@ def dedupe(
         else with_columns_like(sources[0], rows, added),
         model=outcome.model,
         config=outcome.config,
-        summary=summarise_clusters(job, outcome, clusters).with_review(doubtful),
+        summary=summary,
         merging=records.table,
-        _run=Run(job, outcome, clusters),
+        _run=run,
     )
 
 
@@ -116,6 +125,7 @@ def link(
     output: File | None = None,
     merged: File | None = None,
     merge: str | Sequence[str] = (),
+    report: File | None = None,
     id: str | None = None,
     right_id: str | None = None,
     labels: Sources | None = None,
@@ -154,7 +164,12 @@ def link(
     """
     band = Review(review, review_low, review_high)
     outputs = Outputs(
-        table=output, merged=merged, review=review, config=save_config, model=save_model
+        table=output,
+        merged=merged,
+        review=review,
+        config=save_config,
+        model=save_model,
+        report=report,
     )
     chosen = settings(
         config,
@@ -183,13 +198,16 @@ def link(
     outputs.write(matches, outcome, doubtful, shapes.for_links(matches, links.pairs))
     records = MergedRecords(merger, linked_entities(job, links), left, threads)
     records.write(merged, shapes)
+    run = Run(job, outcome, links)
+    summary = summarise_links(job, outcome, links).with_review(doubtful)
+    outputs.write_report(summary, run, threads)
     return Result(
         table=to_kind_of(matches, left),
         model=outcome.model,
         config=outcome.config,
-        summary=summarise_links(job, outcome, links).with_review(doubtful),
+        summary=summary,
         merging=records.table,
-        _run=Run(job, outcome, links),
+        _run=run,
     )
 
 

@@ -48,6 +48,9 @@ Merge = Annotated[
         "or prefer:SOURCE. Repeatable; later rules break ties.",
     ),
 ]
+Report = Annotated[
+    Path | None, file_option("Also write a report: one .html file that works offline.")
+]
 Id = Annotated[
     str | None, column_option("The unique id. Default: a column `id`, else the row number.")
 ]

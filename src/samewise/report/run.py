@@ -1,10 +1,17 @@
 """What a verb worked out on the way to its result."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
+
+from samewise.candidates import Pairs
 from samewise.clusters.rows import RowClusters, RowLinks
+from samewise.fields.records import Records
 from samewise.job import Job
+from samewise.matching.scorer import Scorer
 from samewise.pipeline import Outcome
+from samewise.runtime.kernels import Array
 
 
 @dataclass(frozen=True)
@@ -12,3 +19,27 @@ class Run:
     job: Job
     outcome: Outcome
     decided: RowClusters | RowLinks
+
+    @property
+    def records(self) -> Records:
+        return self.outcome.prepared.records
+
+    @property
+    def candidates(self) -> Pairs:
+        return self.outcome.prepared.candidates
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        given = self.outcome.model.scorer.given(self.records, self.job.listings)
+        return given.among(self.records, self.candidates)
+
+    @cached_property
+    def matched(self) -> Array:
+        """Whether each candidate pair ended in one cluster, or linked."""
+        records, pairs = self.records, self.candidates
+        if isinstance(self.decided, RowLinks):
+            return self.decided.pairs.through(records.of_row).distinct().holds(pairs)
+        cluster = self.decided.cluster[records.first_row]
+        together = cluster[pairs.left] == cluster[pairs.right]
+        alone = np.bincount(self.decided.cluster)[cluster] == 1
+        return np.asarray(together & ~alone[pairs.left])

@@ -1,0 +1,74 @@
+"use strict";
+// Rules as a graph: lines run from a rule's "if" items to its dot, and arrows on to its "then" items.
+
+const GRAPH_RULES = 20;
+
+function ruleGraph(shown, width) {
+  const height = 400;
+  const leverage = (rule) => rule.support * (1 - 1 / rule.lift);
+  const most = Math.min(GRAPH_RULES, Math.floor(width / 24));
+  const items = new Map();
+  const dots = [];
+  for (const rule of d3.sort(shown, (rule) => -leverage(rule))) {
+    const added = [...rule.left, ...rule.right].filter((item) => !items.has(item));
+    if (dots.length === GRAPH_RULES) break;
+    if (dots.length && items.size + added.length > most) continue;
+    for (const item of added) items.set(item, { name: itemName(item), label: shortened(itemName(item), 20) });
+    dots.push({ rule });
+  }
+  const names = [...items.values()];
+  const into = dots.flatMap((dot) => dot.rule.left.map((item) => ({ source: items.get(item), target: dot })));
+  const outOf = dots.flatMap((dot) => dot.rule.right.map((item) => ({ source: dot, target: items.get(item) })));
+  layOut(names, dots, [...into, ...outOf], width, height);
+
+  const line = { x1: (l) => l.source.x, y1: (l) => l.source.y, x2: (l) => l.target.x, y2: (l) => l.target.y };
+  const at = { x: "x", y: "y" };
+  return Plot.plot({
+    width,
+    height,
+    margin: 0,
+    x: { domain: [-width / 2, width / 2], axis: null },
+    y: { domain: [-height / 2, height / 2], axis: null },
+    r: { range: [0, 7] },
+    color: { type: "identity" },
+    marks: [
+      Plot.link(into, { ...line, stroke: "var(--faint)", strokeWidth: 1 }),
+      Plot.arrow(outOf, { ...line, stroke: "var(--muted)", strokeWidth: 1, insetEnd: 12, headLength: 10 }),
+      Plot.dot(dots, { ...at, r: (dot) => dot.rule.support, fill: (dot) => liftColour(dot.rule) }),
+      Plot.text(names, { ...at, text: "label", fill: "currentColor", stroke: "var(--surface)", strokeWidth: 5, fontWeight: 600 }),
+      Plot.tip([...dots, ...names], Plot.pointer({ ...at, title: (node) => node.name ?? ruleTip(node.rule), lineWidth: 24, maxRadius: 16 })),
+    ],
+  });
+}
+
+/** Give each node an x and y: spread over the frame, with no label on another node. */
+function layOut(names, dots, links, width, height) {
+  const nodes = [...names, ...dots];
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
+  for (const node of nodes) node.half = node.label ? pen.measureText(node.label).width / 2 + 4 : 7;
+  d3.forceSimulation(nodes)
+    .force("links", d3.forceLink(links).distance(45))
+    .force("apart", d3.forceManyBody().strength(-160))
+    .force("x", d3.forceX().strength(0.12))
+    .force("y", d3.forceY().strength(0.12))
+    .stop()
+    .tick(300);
+  for (const [axis, room] of [["x", width / 2 - 40], ["y", height / 2 - 20]]) {
+    const fit = d3.scaleLinear(d3.extent(nodes, (node) => node[axis]), [-room, room]);
+    for (const node of nodes) node[axis] = fit(node[axis]);
+  }
+  for (let round = 0; round < 60; round++) {
+    for (const [a, b] of d3.cross(nodes, nodes)) {
+      const overlap = 21 - Math.abs(a.y - b.y);
+      if (a.index >= b.index || overlap <= 0 || Math.abs(a.x - b.x) >= a.half + b.half) continue;
+      const push = (a.y < b.y ? -overlap : overlap) / 2;
+      a.y += push;
+      b.y -= push;
+    }
+    for (const node of nodes) {
+      node.x = Math.max(node.half - width / 2, Math.min(width / 2 - node.half, node.x));
+      node.y = Math.max(10 - height / 2, Math.min(height / 2 - 10, node.y));
+    }
+  }
+}
