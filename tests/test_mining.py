@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from random import Random
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy.stats import fisher_exact
 
@@ -248,6 +249,18 @@ def test_records_with_more_contested_items_than_a_word_has_bits():
     counts = listed(found)
     for a in range(0, 90, 2):
         assert counts[frozenset([a, a + 1])] == 1 + sum({a + 100, a + 101} <= {*r} for r in records)
+
+
+def test_fields_of_one_value_beside_fields_of_several():
+    rng = Random(0)
+    rows = [(rng.choice("abc"), rng.choice("def"), rng.sample("ghij", 2)) for _ in range(90)]
+    baskets = read_baskets(pl.DataFrame(rows, ["x", "y", "z"], orient="row"))
+    similar = Similar.of_pairs(10, np.array([0, 1, 3, 6, 7]), np.array([1, 2, 4, 7, 8]))
+    found = Miner(baskets, similar, np.arange(10), Query(min_count=1)).itemsets()
+    sets = [items for size in range(1, 6) for items in combinations(range(10), size)]
+    asked = Ragged(np.cumsum([0, *map(len, sets)]), np.concatenate(sets, dtype=np.int32))
+    counted = zip(sets, count_support(baskets.rows, similar, asked), strict=True)
+    assert listed(found) == {frozenset(items): count for items, count in counted if count}
 
 
 def test_threads_do_not_change_the_order():

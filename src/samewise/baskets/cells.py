@@ -40,19 +40,24 @@ def split_cells(column: pl.Series, separator: str | None = None, *, numbers: boo
     if isinstance(column.dtype, pl.List | pl.Array):
         return _flattened(column, listed=True)
     text = as_text(column)
-    if (lists := _written_lists(text)) is not None:
+    distinct = text.unique().drop_nulls()
+    if (lists := _written_lists(text, distinct)) is not None:
         return _flattened(lists, listed=True)
     if separator is None:
-        separator = _guess_separator(text)
-    if separator and not column.dtype.is_numeric():
+        separator = _guess_separator(distinct)
+    if separator and _cuts(separator, distinct) and not column.dtype.is_numeric():
         parts = text.str.extract_all(r"\S+") if separator == " " else text.str.split(separator)
-        cells = _flattened(parts, separator=separator)
-        if len(cells.items) > text.count() or text.str.contains(separator, literal=True).any():
-            return cells
+        return _flattened(parts, separator=separator)
     cells = _filled(np.arange(len(text)), text)
     if numbers and (parsed := _as_numbers(cells.items, column.dtype.is_float())) is not None:
         return Cells(rows=cells.rows, items=parsed)
     return cells
+
+
+def _cuts(separator: str, texts: pl.Series) -> bool:
+    return bool(
+        texts.str.contains(r"\s" if separator == " " else separator, literal=separator != " ").any()
+    )
 
 
 def _flattened(lists: pl.Series, *, separator: str | None = None, listed: bool = False) -> Cells:
@@ -84,12 +89,10 @@ def _as_numbers(items: pl.Series, floats: bool) -> pl.Series | None:
     return items.cast(pl.Float64)
 
 
-def _written_lists(text: pl.Series) -> pl.Series | None:
+def _written_lists(text: pl.Series, distinct: pl.Series) -> pl.Series | None:
     """The lists in a column of JSON or Python lists, as pandas and samewise write them to CSV."""
-    if not text.str.starts_with("[").any():
-        return None
-    written = text.filter(is_filled(text)).unique()
-    if not written.str.starts_with("[").all():
+    written = distinct.filter(is_filled(distinct))
+    if written.is_empty() or not written.str.starts_with("[").all():
         return None
     try:
         with warnings.catch_warnings(action="ignore"):  # Of odd escapes in the user's text.
@@ -108,15 +111,14 @@ def _written_list(cell: str) -> list[str]:
     return [str(part) for part in parts if part is not None]
 
 
-def _guess_separator(text: pl.Series) -> str | None:
+def _guess_separator(distinct: pl.Series) -> str | None:
     """The mark between parts that turn up both first and later in a cell.
 
     The parts of "Smith, John" and "Austin, TX" keep their places, and those of prose never recur.
     """
-    marked = [mark for mark in SEPARATORS if text.str.contains(mark, literal=True).any()]
+    marked = [mark for mark in SEPARATORS if _cuts(mark, distinct)]
     if not marked:
         return None
-    distinct = text.drop_nulls().unique()
     sample = distinct.gather(distinct.hash().arg_sort().head(_SAMPLE))
     if sample.str.contains(r"^[^\pL]?[0-9]{1,3}(,[0-9]{3})*(\.[0-9]+)?$").all():  # As in 1,200.
         return None

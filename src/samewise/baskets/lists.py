@@ -17,7 +17,7 @@ from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import batches
 from samewise.tables.text import cell_text
 
-_SAMPLED_CHARS = 1_000_000
+_SAMPLED_BYTES = 1_000_000
 _IN_CACHE = 1000  # Baskets. Fetching Python's objects from memory is most of the cost.
 Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
 
@@ -38,17 +38,17 @@ def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
     return _baskets(offsets, codes, texts)
 
 
-def from_lines(text: str, separator: str | None) -> Baskets:
-    """A basket's id is its line number. Items are trimmed, and a line with none is no basket."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+def from_lines(data: bytes, separator: str | None) -> Baskets:
+    """`data` is UTF-8. Items are trimmed, a line with none is no basket, and ids count lines."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     notes = []
     if separator is None:
-        separator = _guess_separator(text[:_SAMPLED_CHARS].split("\n"))
+        separator = _guess_separator(data[:_SAMPLED_BYTES].decode(errors="ignore").split("\n"))
         notes.append(f"Lines were split at {'spaces' if separator == ' ' else repr(separator)}.")
     for mark in {" ": " \t", "": ""}.get(separator, [separator]):
-        text = text.replace(mark, "\0")
-    chars = np.frombuffer(bytearray(f"{text}\n", "utf-8"), np.uint8)
+        data = data.replace(mark.encode(), b"\0")
+    chars = np.append(np.frombuffer(data, np.uint8), np.uint8(ord("\n")))
     ends = np.flatnonzero((chars == 0) | (chars == ord("\n")))
     offsets = np.append(0, np.flatnonzero(chars[ends]) + 1)
     chars[ends], chars.flags.writeable = 0, False

@@ -1,5 +1,6 @@
 """Tell the shapes of input apart."""
 
+import codecs
 import gzip
 import os
 import re
@@ -12,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from samewise.baskets.cells import is_filled, split_cells
-from samewise.baskets.interned import ITEM, Baskets, from_fields, intern
+from samewise.baskets.interned import ITEM, Baskets, from_fields
 from samewise.baskets.lists import from_lines, from_lists
 from samewise.runtime.errors import InputError
 from samewise.tables import Source, as_text, read_table, require_columns, row_ids
@@ -67,10 +68,12 @@ def read_baskets(
     return from_lines(_read_text(Path(str(source))), separator)
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path) -> bytes:
     try:
         data = path.read_bytes()
-        return decode(gzip.decompress(data) if path.suffix.lower() == ".gz" else data)
+        data = gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+        decode(data)  # Refuses what is not UTF-8.
+        return data.removeprefix(codecs.BOM_UTF8)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         cause = "it is cut short or not gzip. Copy it again, or correct its ending."
     except OSError as error:
@@ -138,9 +141,10 @@ def _group(column: pl.Series) -> tuple[pl.Series, Any]:
             f"Column {column.name!r} cannot say which basket a row is in: it is blank in "
             f"{len(blank):,} row(s), such as row {blank[0] + 1:,}. Fill or remove them."
         )
-    _, codes = intern(keys)
-    firsts = keys.arg_unique().to_numpy()
-    return column.gather(firsts), np.argsort(codes[firsts])[codes]
+    rows = keys.alias("key").to_frame().with_row_index()
+    firsts = rows.select(pl.col("index").min().over("key")).to_series().to_numpy()
+    opens = firsts == np.arange(len(firsts))
+    return column.filter(opens), np.cumsum(opens)[firsts] - 1
 
 
 def _one_hot(frame: pl.DataFrame, fields: list[str]) -> dict[str, Any] | None:

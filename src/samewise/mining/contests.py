@@ -5,10 +5,13 @@ stand for it. One matching for an itemset shows which items can be spared, and a
 those stands for extends the itemset: a test of one instruction for several records.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from samewise.baskets.ragged import Ragged
+from samewise.baskets.ragged import Ragged, row, take_rows, transposed
 from samewise.mining.bits import lowest_one
+from samewise.mining.cover import Cover
 from samewise.mining.similar import augment
 from samewise.runtime.kernels import Array, kernel
 
@@ -17,38 +20,54 @@ _UNCONTESTED = 1  # The bit that all other items share, since none can be wanted
 _MOST_WORDS = 50_000_000
 
 
+class Contests(NamedTuple):
+    stands_for: Ragged  # Each item's ranks, ascending.
+    contested: Array  # For each item, whether two members of an itemset could want it.
+    exclusive: Array  # For each rank, a number that it shares with those it is never held with.
+
+    @classmethod
+    def of(cls, cover: Cover, items: Array, sole_fields: Array) -> "Contests":
+        """`sole_fields` is each item's field if no record has two of that field, and else -1."""
+        stands_for = transposed(take_rows(cover.similar.rows, items), len(sole_fields))
+        contested = (np.diff(stands_for.offsets) > 1) & (sole_fields < 0)
+        exclusive = np.where(sole_fields[items] < 0, -1 - items, sole_fields[items])
+        return cls(stands_for, contested, exclusive)
+
+
 @kernel
 def stand_ins(
-    raw: Ragged, stands_for: Ragged, doubtful: Array, records: Array, places: Array, root: int
-) -> tuple[Array, Array]:
-    """`records` with those that fit a word first, and for each of those and each place, its word.
+    cover: Cover, contests: Contests, root: int, places: Array
+) -> tuple[Array, Array, int]:
+    """Return the root's records, the words of the first of them, and how many are unsure.
 
-    `stands_for` gives each item's ranks, ascending. Of `places`, as for `project`, the `root`
-    has the last.
+    First come the records whose contests fit a word, and last the unsure, whose contests do not.
+    The words have a row for each of `places`, which are as for `project`, the root's the last.
     """
-    (offsets, ranks), count = stands_for, places[root]
-    ordered, fitting, others = np.empty_like(records), 0, len(records)
-    for record in records:
-        width = 1
-        for at in range(raw.offsets[record], raw.offsets[record + 1] if doubtful[record] else 0):
-            width += offsets[raw.entries[at] + 1] - offsets[raw.entries[at]] > 1
-        if 1 < width <= _WIDTH and fitting * count < _MOST_WORDS:
-            ordered[fitting] = record
-            fitting += 1
+    raw, (offsets, ranks), count = cover.records, contests.stands_for, places[root]
+    records = row(cover.holders, root).copy()
+    at, fitting, sure = 0, 0, len(records)
+    while at < sure:
+        record, width = records[at], 1
+        for k in range(raw.offsets[record], raw.offsets[record + 1] * cover.doubtful[record]):
+            width += contests.contested[raw.entries[k]]
+        if width == 1:
+            at += 1
+        elif width <= _WIDTH and fitting * count < _MOST_WORDS:
+            records[at], records[fitting] = records[fitting], record
+            at, fitting = at + 1, fitting + 1
         else:
-            others -= 1
-            ordered[others] = record
+            sure -= 1
+            records[at], records[sure] = records[sure], record
     words = np.zeros((count + 1, fitting), np.uint32)
     for column in range(fitting):
-        record, latest = ordered[column], _UNCONTESTED
-        for at in range(raw.offsets[record], raw.offsets[record + 1]):
-            start, stop = offsets[raw.entries[at]], offsets[raw.entries[at] + 1]
-            latest <<= stop - start > 1
-            bit = latest if stop - start > 1 else _UNCONTESTED
-            while start < stop and ranks[start] <= root:
-                words[np.uint32(places[np.uint32(ranks[start])]), np.uint64(column)] |= bit
-                start += 1
-    return ordered, words
+        latest = _UNCONTESTED
+        for item in row(raw, records[column]):
+            latest <<= contests.contested[item]
+            bit, k = latest if contests.contested[item] else _UNCONTESTED, offsets[item]
+            while k < offsets[item + 1] and ranks[k] <= root:
+                words[np.uint32(places[np.uint32(ranks[k])]), np.uint64(column)] |= bit
+                k += 1
+    return records, words, len(records) - sure
 
 
 @kernel

@@ -154,7 +154,9 @@ class Miner:
 
     def _lattice(self, least: float, longest: int) -> Lattice | None:
         """Every itemset that the query could need, with all its subsets, and perhaps others."""
-        lattice = search(self._cover, math.ceil(least), longest, int(self.query.limit))
+        lattice = search(
+            self._cover, self._sole_fields, math.ceil(least), longest, int(self.query.limit)
+        )
         in_part = len(self._cover.doubtful) < len(self.baskets)
         if lattice is not None and (in_part or (self.similar.degrees < 1).any()):
             itemsets = lattice.itemsets(np.arange(len(lattice.counts)))
@@ -172,6 +174,17 @@ class Miner:
         plain = self.similar._replace(degrees=np.ones(len(self.similar.degrees)))
         allowed = (self._sides.may_lead | self._sides.may_follow) & ~self._named(*query.forbid)
         return cover_of(records, plain, allowed & (self.usual == np.arange(len(self.usual))))
+
+    @cached_property
+    def _sole_fields(self) -> Array:
+        """Each item's field if that has one value a record, where knowing it saves work; or -1."""
+        baskets = self.baskets
+        if len(baskets.fields) == 1 or not self._cover.doubtful.any():
+            return np.full(baskets.item_count, -1)
+        fields = baskets.field_of[baskets.items]
+        again = np.append(np.diff(fields, prepend=-1) == 0, False)
+        again[baskets.offsets] = False
+        return np.where(np.isin(baskets.field_of, fields[again[:-1]]), -1, baskets.field_of)
 
     @cached_property
     def _sides(self) -> Sides:

@@ -7,8 +7,8 @@ item's records alone, which keeps the rows of bits short on sparse data.
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, row, take_rows, transposed
-from samewise.mining.contests import settle, stand_ins, unserved
+from samewise.baskets.ragged import row
+from samewise.mining.contests import Contests, settle, stand_ins, unserved
 from samewise.mining.cover import Cover, intersect, project, strike
 from samewise.mining.lattice import Lattice, lattice_of
 from samewise.mining.similar import LONGEST, last_competes
@@ -20,19 +20,21 @@ _PARTS = 16  # Fixed, so that the order of the itemsets does not depend on the t
 _PARENT, _RANK, _COUNT = range(3)
 
 
-def search(cover: Cover, least: int, longest: int, limit: int) -> Lattice | None:
+def search(
+    cover: Cover, sole_fields: Array, least: int, longest: int, limit: int
+) -> Lattice | None:
     """The itemsets of up to `longest` items in `least` records; `None` if more than `limit`."""
     counts = np.diff(cover.holders.offsets)
     items = np.flatnonzero(counts >= least)
     items = items[np.argsort(-counts[items], kind="stable")].astype(np.int32)
     ranked = cover.ranked(items)
-    stands_for = transposed(take_rows(cover.similar.rows, items), len(counts))
+    contests = Contests.of(cover, items, sole_fields)
     found = np.zeros(_PARTS + 1, np.int64)  # By each part, so that all stop soon after the limit.
     found[-1] = len(items)
 
     def search_part(part: int) -> Array:
         roots = np.arange(part, len(items) if longest > 1 else 0, _PARTS)
-        nodes = _grow(ranked, stands_for, items, roots, least, longest, limit, found, part)
+        nodes = _grow(ranked, contests, items, roots, least, longest, limit, found, part)
         advance(1)
         return nodes
 
@@ -71,7 +73,7 @@ def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) 
 @kernel
 def _grow(
     cover: Cover,
-    stands_for: Ragged,
+    contests: Contests,
     items: Array,
     roots: Array,
     least: int,
@@ -96,15 +98,15 @@ def _grow(
         for at, rank in enumerate(companions):
             places[rank] = at + 1
         places[root] = member_places[0] = len(companions) + 1
-        records, words = stand_ins(
-            cover.records, stands_for, cover.doubtful, row(cover.holders, root), places, root
-        )
+        records, words, doubts = stand_ins(cover, contests, root, places)
         spare = np.empty(words.shape[1], np.uint32)
         bits = project(cover, records, places, len(companions), root)
-        for column in range(len(spare)):  # Only those that do not fit a word are left in doubt.
-            bits[-1, column >> 6] &= ~(1 << (column & 63))
+        sure = len(records) - doubts
+        bits[-1, : sure >> 6] = 0
+        if sure & 63:
+            bits[-1, sure >> 6] &= -1 << (sure & 63)
         path = np.empty((min(len(companions), LONGEST) + 2, bits.shape[1]), np.int64)
-        path[1], members[0], doubts = -1, items[root], bits[-1].any()
+        path[1], members[0] = -1, items[root]
         parent, size, start, stop = root, 1, 0, len(companions)
         while size:  # Extend the itemset `parent`, of `size` members, by each earlier sibling.
             if filled + len(companions) > len(nodes):
@@ -112,8 +114,11 @@ def _grow(
             if len(spare):
                 settle(words, member_places[:size], path[size], spare)
             first[size] = filled
+            latest = root if size == 1 else nodes[stop, _RANK]  # Siblings suit the earlier members.
             for at in range(start, stop):
                 rank = companions[at] if size == 1 else nodes[at, _RANK]
+                if contests.exclusive[rank] == contests.exclusive[latest]:
+                    continue
                 members[size] = items[rank]
                 count = intersect(path, size, bits, places[rank])
                 if len(spare) and count >= least:
