@@ -12,14 +12,54 @@ from samewise.api.pair_tables import question_table
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.config import Config
+from samewise.job import Job
 from samewise.labels.conflicts import check_clusters, check_links, check_pairs
 from samewise.labels.files import read_answers
 from samewise.labels.lessons import labelled_records
 from samewise.matching.labelled import Labelled
-from samewise.matching.questions import Questioner, Questions
+from samewise.matching.linear import LinearScorer
+from samewise.matching.questions import Questioner, Questions, implied
+from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
 from samewise.runtime.threads import thread_limit
 from samewise.tables import Source, to_kind_of
+
+
+class Interview:
+    """A job's best questions, given any answers. `prior` is its model that needed no labels."""
+
+    def __init__(self, job: Job, prepared: pipeline.Prepared, prior: LinearScorer) -> None:
+        self._link, self._candidates = job.link, prepared.candidates
+        self.records = records = prepared.records
+        self._questioner = Questioner(
+            prior, records, prepared.candidates, link=job.link, people=prepared.people
+        )
+        each = np.arange(len(records))
+        self.row_of = job.rows_of(records, Pairs(each, each)).left  # The row shown for a record.
+
+    def ask(self, answers: Answers, count: int) -> Questions:
+        return self._questioner.next(count, *self._lessons(answers))
+
+    def settled(self, answers: Answers, pairs: Pairs) -> Array:
+        """Whether the answers speak of each pair of records, or imply its answer."""
+        labelled, asked = self._lessons(answers)
+        return np.asarray(implied(len(self.records), pairs, labelled) | asked.holds(pairs))
+
+    def _lessons(self, answers: Answers) -> tuple[Labelled, Pairs]:
+        labelled = labelled_records(answers, self.records, self._candidates, link=self._link)
+        asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(self.records.of_row)
+        return labelled or Labelled(asked[:0], np.empty(0, bool)), asked.distinct()
+
+
+def check_obeyable(job: Job, answers: Answers) -> None:
+    """Refuse the answers that `dedupe` or `link` would."""
+    check_pairs(answers, job.names)
+    if job.link:
+        free = job.config.free_of_duplicates or (False, False)
+        check_links(answers.links(job.side_of_row()), job.rules, free, job.names)
+    elif answers:
+        check_clusters(answers, job.rules, job.names)
 
 
 class ActiveLearner:
@@ -53,11 +93,12 @@ class ActiveLearner:
         with thread_limit(threads):
             config = settings(config, id=id, right_id=right_id)
             self._job = job = read_job(sources, right, config, None, labels)
-            self._check(job.answers)
-            self._prepared = ready = pipeline.prepare(job)
-            self._questioner = Questioner(
-                ready.records, ready.candidates, link=job.link, people=ready.people
+            check_obeyable(job, job.answers)
+            ready = pipeline.prepare(job)
+            prior = learn_unlabelled(
+                ready.records, ready.candidates, None, link=job.link, people=ready.people
             )
+            self._interview = Interview(job, ready, prior)
         self._like, self._history = sources[0], [job.answers]
 
     def next_pairs(self, count: int = 1) -> Any:
@@ -69,7 +110,7 @@ class ActiveLearner:
         if count < 1:
             raise InputError(f"Ask for at least 1 pair, not {count}.")
         questions = self._ask(count)
-        rows = self._job.rows_of(self._prepared.records, questions.pairs)
+        rows = questions.pairs.through(self._interview.row_of)
         return to_kind_of(question_table(self._job, rows, questions.probability), self._like)
 
     def answer(self, left_id: object, right_id: object, match: bool | str) -> None:
@@ -87,7 +128,7 @@ class ActiveLearner:
 
         yes, no = merged(old.yes, new.yes), merged(old.no, new.no)
         answers = replace(old, yes=yes, no=no, unsure=merged(old.unsure, new.unsure))
-        self._check(answers)
+        check_obeyable(self._job, answers)
         self._history.append(answers)
 
     def undo(self) -> None:
@@ -113,19 +154,5 @@ class ActiveLearner:
         return self._ask(0).in_doubt
 
     def _ask(self, count: int) -> Questions:
-        answers, ready = self._history[-1], self._prepared
-        labelled = labelled_records(answers, ready.records, ready.candidates, link=self._job.link)
-        asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(ready.records.of_row)
         with thread_limit(self._threads):
-            return self._questioner.next(
-                count, labelled or Labelled(asked[:0], np.empty(0, bool)), asked
-            )
-
-    def _check(self, answers: Answers) -> None:
-        job = self._job
-        check_pairs(answers, job.names)
-        if job.link:
-            free = job.config.free_of_duplicates or (False, False)
-            check_links(answers.links(job.side_of_row()), job.rules, free, job.names)
-        elif answers:
-            check_clusters(answers, job.rules, job.names)
+            return self._interview.ask(self._history[-1], count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from os import PathLike, fspath
 
 import numpy as np
@@ -32,49 +33,71 @@ _WORDS = {
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words}
 
 
+@dataclass(frozen=True)
+class Judged:
+    """The lines of a labels table that hold an answer. One whose match is blank does not."""
+
+    lines: Array
+    pairs: Pairs
+    meanings: Array  # yes, no or unsure.
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame, names: Names) -> "Judged":
+        """`frame` is as `plain_lines` gives it."""
+        meanings = _meanings(frame)
+        judged = meanings.is_not_null()
+        pairs = _rows(frame.filter(judged), names)
+        return cls(judged.arg_true().to_numpy(), pairs, meanings.drop_nulls().to_numpy())
+
+
 def read_pairs(source: Source, names: Names) -> Pairs:
     """The rows that each line names, in order."""
-    frame = _read(source)
-    with _blaming("pairs", source):
+    frame = plain_lines(source)
+    with blaming("pairs", source):
         return _rows(frame, names)
 
 
 def read_answers(sources: Sequence[Source], names: Names, entity: Array) -> Answers:
-    """Gather the labels of all `sources`. A line whose match is blank has not been judged."""
-    found: dict[str, list[Pairs]] = {meaning: [] for meaning in _WORDS}
+    found = []
     for source in sources:
-        frame = _read(source)
-        with _blaming("labels", source):
-            meanings = _meanings(frame)
-            judged = meanings.is_not_null()
-            pairs = _rows(frame.filter(judged), names)
-        for meaning, parts in found.items():
-            parts.append(pairs[(meanings.filter(judged) == meaning).to_numpy()])
-    yes, no, unsure = (Pairs.join(parts).distinct() for parts in found.values())
+        frame = plain_lines(source)
+        with blaming("labels", source):
+            found.append(Judged.of(frame, names))
+    return gathered(found, entity)
+
+
+def gathered(tables: Sequence[Judged], entity: Array) -> Answers:
+    yes, no, unsure = (
+        Pairs.join(own.pairs[own.meanings == meaning] for own in tables).distinct()
+        for meaning in _WORDS
+    )
     return Answers(yes=yes[yes.left != yes.right], no=no, unsure=unsure, entity=entity)
 
 
 def holds_answers(source: Source) -> bool:
     """Whether anything is written in the table's match column."""
-    frame = _read(source)
+    frame = plain_lines(source)
     return "match" in frame.columns and _words(frame["match"]).is_not_null().any()
 
 
 def labels_frame(
-    names: Names, pairs: Pairs, match: Sequence[str | None] | None = None
+    names: Names, pairs: Pairs, match: Sequence[str | None] | None = None, *, marked: bool = False
 ) -> pl.DataFrame:
-    """Labels for `pairs` of rows, each with a `match` of yes, no, unsure or blank (the default)."""
+    """Labels for `pairs` of rows, each with a `match` of yes, no, unsure or blank (the default).
+
+    Rows that go by number get their fingerprints, as all do if `marked`.
+    """
     ends = list(zip(_SIDES, names, (pairs.left, pairs.right), strict=True))
     columns = {f"{side}_id": own.of(rows) for side, own, rows in ends}
     columns["match"] = pl.Series([None] * len(pairs) if match is None else match, dtype=pl.String)
     for side, own, rows in ends:
-        if own.numbered:
+        if own.numbered or marked:
             columns[f"{side}_row_fingerprint"] = own.fingerprints(rows)
     return pl.DataFrame(columns)
 
 
-def _read(source: Source) -> pl.DataFrame:
-    """The table, less its empty lines."""
+def plain_lines(source: Source) -> pl.DataFrame:
+    """The table under plain headers, less its empty lines."""
     frame = plain_headers(read_table(source))
     filled = np.zeros(frame.height, bool)
     for column in frame:
@@ -130,7 +153,7 @@ def _refuse_misnamed_answers(frame: pl.DataFrame) -> None:
 
 
 @contextmanager
-def _blaming(what: str, source: Source) -> Iterator[None]:
+def blaming(what: str, source: Source) -> Iterator[None]:
     try:
         yield
     except InputError as error:

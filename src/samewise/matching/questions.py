@@ -1,6 +1,6 @@
 """Choose the pairs whose answers would teach the model most."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from samewise.clusters.closure import components
 from samewise.clusters.rivals import compete, find_rivalries
 from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled
+from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import sigmoid
 from samewise.matching.sample import draw_sample
 from samewise.matching.supervised import STEERING_RIDGE, rivals_effect, steer
 from samewise.matching.threshold import count_doubtful
 from samewise.matching.traits import has_variants
-from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.kernels import Array
 
 _POOL = 20_000  # The least certain pairs, which every answer rescores.
@@ -26,14 +26,16 @@ class Questions:
     pairs: Pairs
     probability: Array
     in_doubt: int  # The open pairs that could still go either way.
+    scorer: LinearScorer  # As the answers have steered it.
 
 
 class Questioner:
-    """Learns without labels once; each later call only steers that model, in milliseconds."""
+    """Each call steers the `prior`, the model that needed no labels, in milliseconds."""
 
-    def __init__(self, records: Records, candidates: Pairs, *, link: bool, people: bool) -> None:
-        self._records, self._link, self._people = records, link, people
-        self._prior = learn_unlabelled(records, candidates, None, link=link, people=people)
+    def __init__(
+        self, prior: LinearScorer, records: Records, candidates: Pairs, *, link: bool, people: bool
+    ) -> None:
+        self._prior, self._records, self._link, self._people = prior, records, link, people
         pool = candidates
         if len(candidates):
             sample = draw_sample(records, candidates, link=link)
@@ -46,7 +48,7 @@ class Questioner:
         self._pool, self._features = self._pool[kept], self._features[:, kept]
 
     def next(self, count: int, labelled: Labelled, skipped: Pairs) -> Questions:
-        """Up to `count` pairs that are not `skipped` and whose answer `labelled` does not imply.
+        """Up to `count` pairs that are not among the sorted `skipped`, nor implied by `labelled`.
 
         Each is the one that would most reduce the uncertainty of the weights, given those before
         it, so they are unlike each other. Likely and unlikely pairs take turns.
@@ -57,7 +59,7 @@ class Questioner:
             weights = steer(weights, known, labelled.match, self._offset(labelled.pairs, known))
         pool, log_odds = self._pool, weights.astype(np.float32) @ self._features
         probability = self._settle(log_odds, labelled)
-        open_ = ~(_implied(len(self._records), pool, labelled) | skipped.distinct().holds(pool))
+        open_ = ~(implied(len(self._records), pool, labelled) | skipped.holds(pool))
         doubt = np.where(open_, probability * (1 - probability), -1)
         shortlist = np.argsort(-doubt, kind="stable")[
             : min(max(_SHORTLIST, 3 * count), open_.sum())
@@ -88,8 +90,12 @@ class Questioner:
             surplus += 1 if likely[best] else -1
             gain = doubt[best] / (1 + doubt[best] * variance[best])
             spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
-        in_doubt = count_doubtful(probability[open_])
-        return Questions(pool[shortlist[chosen]], probability[shortlist[chosen]], in_doubt)
+        return Questions(
+            pool[shortlist[chosen]],
+            probability[shortlist[chosen]],
+            count_doubtful(probability[open_]),
+            replace(self._prior, weights=weights),
+        )
 
     def _offset(self, asked: Pairs, features: Array) -> Array | float:
         if not self._link:
@@ -107,7 +113,7 @@ class Questioner:
         return compete(self._pool, log_odds, rivalries, self._records.sizes)
 
 
-def _implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:
+def implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:
     """Whether each pair lies within one chain of yeses, or between two that a no parts."""
     no, group = labelled.pairs[~labelled.match], components(count, labelled.pairs[labelled.match])
     between, parted = pairs.through(group), no.through(group).distinct()

@@ -1,0 +1,99 @@
+"""A job's rows as text, to show and to search."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise.explanation import marked
+from samewise.fields.field import Kind
+from samewise.job import Job
+from samewise.runtime.kernels import Array
+from samewise.tables import as_text
+
+_LONGEST = 2000  # Characters of a cell that are shown.
+
+
+@dataclass(frozen=True)
+class Line:
+    """What stands side by side: a column, or the columns that a link pairs."""
+
+    label: str
+    columns: tuple[tuple[str, ...], ...]  # Of each table.
+    field: int | None  # Among those compared.
+
+
+class Cells:
+    def __init__(self, job: Job) -> None:
+        self._job, self.lines = job, _lines(job)
+        self._texts = [{column.name: as_text(column) for column in table} for table in job.tables]
+
+    def digest(self, salt: bytes) -> str:
+        """The same for as long as each row's number names the same row."""
+        hashes = (text.hash().to_numpy().tobytes() for own in self._texts for text in own.values())
+        return blake2b(salt + b"".join(hashes), digest_size=12).hexdigest()
+
+    def side(self, row: int) -> int:
+        return int(self._job.link and row >= self._job.names[1].first)
+
+    def id_of(self, row: int) -> str:
+        return str(as_text(self._job.names[self.side(row)].of(np.array([row])))[0])
+
+    def values(self, row: int) -> list[str]:
+        """The row's text on each line."""
+        side = self.side(row)
+        texts, at = self._texts[side], row - self._job.names[side].first
+        whole = (
+            " ".join(filter(None, (texts[name][at] for name in line.columns[side])))
+            for line in self.lines
+        )
+        return [text if len(text) <= _LONGEST else text[:_LONGEST] + "…" for text in whole]
+
+    def compared(self, left: int, right: int) -> list[dict[str, Any]]:
+        """Each line of two rows, as runs of text that do or do not differ."""
+        both = zip(self.lines, self.values(left), self.values(right), strict=True)
+        return [
+            {"label": line.label, "field": line.field, "sides": marked(ours, theirs)}
+            for line, ours, theirs in both
+            if ours or theirs
+        ]
+
+    def holding(self, search: str) -> Array:
+        """Whether each row holds every word of `search`, in any letter case."""
+        found = np.ones(len(self._searched), bool)
+        for word in pl.Series([search]).str.to_lowercase()[0].split():
+            found &= self._searched.str.contains(word, literal=True).to_numpy()
+        return found
+
+    @cached_property
+    def _searched(self) -> pl.Series:
+        joined = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).str.to_lowercase()
+        frames = (
+            pl.DataFrame({str(at): text for at, text in enumerate([as_text(ids), *own.values()])})
+            for ids, own in zip(self._job.ids, self._texts, strict=True)
+        )
+        return pl.concat([frame.select(joined) for frame in frames]).to_series()
+
+
+def _lines(job: Job) -> list[Line]:
+    """The compared fields first, and then the other columns, less the ids."""
+    sides, lines = range(len(job.tables)), []
+    for number, field in enumerate(job.fields):
+        columns = [tuple(field.side(side)) for side in sides]
+        parts = [tuple(columns)]
+        if len(set(map(len, columns))) == 1 and field.kind is not Kind.POSITION:
+            parts = [tuple((name,) for name in names) for names in zip(*columns, strict=True)]
+        for part in parts:
+            label = " / ".join(dict.fromkeys(", ".join(names) for names in part if names))
+            lines.append(Line(label, part, number))
+    rest = [
+        [name for name in job.tables[side].columns if name not in shown]
+        for side in sides
+        for shown in [{job.id_names[side], *(n for line in lines for n in line.columns[side])}]
+    ]
+    for name in dict.fromkeys(name for names in rest for name in names):
+        lines.append(Line(name, tuple((name,) if name in own else () for own in rest), None))
+    return lines

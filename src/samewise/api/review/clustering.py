@@ -1,0 +1,110 @@
+"""The clusters as the answers leave them, and which of them are still in doubt."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from samewise import pipeline
+from samewise.api.active import Interview
+from samewise.api.records import linked_entities
+from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
+from samewise.clusters.constrained import find_clusters
+from samewise.clusters.entities import ScoredPairs
+from samewise.clusters.rows import RowClusters, RowLinks
+from samewise.job import Job
+from samewise.matching.linear import LinearScorer
+from samewise.matching.regression import sigmoid
+from samewise.matching.threshold import DOUBTFUL
+from samewise.report.run import Run
+from samewise.runtime.kernels import Array
+
+_WATCHED = 30_000  # The least certain pairs, whose probability follows each answer.
+_SURE = 1e-3
+
+
+def resolve(job: Job) -> Run:
+    return Run(job, *(pipeline.find_links(job) if job.link else pipeline.find_duplicates(job)))
+
+
+class Clustering:
+    """The scores of one `run`. `steered` is the interview's model at that run's answers."""
+
+    def __init__(self, run: Run, interview: Interview, steered: LinearScorer) -> None:
+        self.run, self._interview, self._steered = run, interview, steered
+        self._adopt(run.job.answers, run.decided)
+        pairs, probability = run.outcome.prepared.candidates, run.outcome.probability
+        distance = np.where(pairs.left == pairs.right, 1, np.abs(probability - 0.5))
+        kept = np.argsort(distance, kind="stable")[:_WATCHED]
+        self.partly_watched = len(kept) < len(pairs) and distance[kept[-1]] < DOUBTFUL[1] - 0.5
+        kept = np.sort(kept[distance[kept] < 0.5 - _SURE])
+        self._pairs, chance = pairs[kept], probability[kept]
+        self._log_odds = np.log(chance / (1 - chance))
+        self._features = steered.features(interview.records, self._pairs)
+
+    def obey(self, answers: Answers) -> None:
+        """Cluster again on the same scores, as `--model` would."""
+        if same_answers(answers, self._obeyed):
+            return
+        job, outcome = self.run.job, self.run.outcome
+        if job.link:
+            config = replace(job.config, min_precision=None)
+            job = replace(job, answers=answers, model=outcome.model, config=config)
+            return self._adopt(answers, resolve(job).decided)
+        records, pairs = outcome.prepared.records, outcome.prepared.candidates
+        scorer = outcome.model.scorer.given(records, job.listings).among(records, pairs)
+        clusters = find_clusters(
+            records,
+            ScoredPairs(pairs, outcome.probability, partial(scorer.probability, records)),
+            outcome.model.threshold,
+            job.rules,
+            answers,
+            job.id_ranks() if answers else None,
+            transitive=job.preset.transitive,
+        )
+        self._adopt(answers, clusters)
+
+    def doubts(self, answers: Answers, steered: LinearScorer) -> tuple[Pairs, Array]:
+        """The open pairs of rows that could go either way and change a cluster; their probability.
+
+        A pair within a cluster changes nothing if each of its rows has a sure match there.
+        """
+        moved = (steered.weights - self._steered.weights).astype(np.float32) @ self._features
+        probability = sigmoid(self._log_odds + moved)
+        rows = self._pairs.through(self._interview.row_of)
+        weak = self._weak & (np.bincount(groups := answers.groups())[groups] == 1)
+        matters = (
+            (self.cluster[rows.left] != self.cluster[rows.right])
+            | weak[rows.left]
+            | weak[rows.right]
+        )
+        found = np.flatnonzero(matters & (probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1]))
+        found = found[~self._interview.settled(answers, self._pairs[found])]
+        return rows[found], probability[found]
+
+    def in_doubt(self, doubts: Pairs) -> Array:
+        """Whether each cluster number holds a row of `doubts`."""
+        touched = np.zeros(len(self.sizes), bool)
+        touched[self.cluster[doubts.left]] = touched[self.cluster[doubts.right]] = True
+        return touched
+
+    def _adopt(self, answers: Answers, decided: RowClusters | RowLinks) -> None:
+        self._obeyed = answers
+        if isinstance(decided, RowClusters):
+            self.cluster, self.confidence = decided.cluster, decided.confidence
+        else:
+            self.cluster = linked_entities(self.run.job, decided)
+            self.confidence = np.full(len(self.cluster), np.nan)
+            for rows in (decided.pairs.left, decided.pairs.right):
+                np.fmax.at(self.confidence, rows, decided.probability)
+        self.sizes = np.bincount(self.cluster, minlength=1)
+        self._weak = self.confidence < DOUBTFUL[1]
+
+
+def same_answers(some: Answers, others: Answers) -> bool:
+    """Whether both would teach and bind alike."""
+    return np.array_equal(some.entity, others.entity) and all(
+        np.array_equal(ours.keys(), theirs.keys())
+        for ours, theirs in ((some.yes, others.yes), (some.no, others.no))
+    )

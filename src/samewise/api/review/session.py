@@ -1,0 +1,220 @@
+"""One table, or two to link, under review. Not for several threads at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise.api.active import Interview, check_obeyable
+from samewise.api.options import File, Result
+from samewise.api.resolving import dedupe, link
+from samewise.api.review.cells import Cells
+from samewise.api.review.clustering import Clustering, resolve, same_answers
+from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
+from samewise.config import Config
+from samewise.explanation import contributions
+from samewise.job import Job
+from samewise.labels import revising
+from samewise.labels.book import LabelBook
+from samewise.labels.revising import BLANK, Change, Changes, Pair
+from samewise.matching.linear import LinearScorer
+from samewise.matching.questions import Questions
+from samewise.runtime.errors import InputError
+
+Shown = dict[str, Any]
+
+_CLUSTERS_A_PAGE = 20
+_ROWS_A_CLUSTER = 200
+_NEIGHBOURS = 3
+
+
+class Contradiction(Exception):
+    """Earlier answers stand in the way, and the person has not agreed to withdraw just those."""
+
+    def __init__(self, earlier: list[Shown]) -> None:
+        super().__init__()
+        self.earlier = earlier
+
+
+class Session:
+    """A row goes by its number from 0, through a link's left table and then its right.
+
+    The methods that answer take the pairs that the person agreed to `overrule`, and return their
+    changes, for `undo`.
+    """
+
+    def __init__(self, job: Job, config: Config, labels: File) -> None:
+        """`job` was read with `config`, and with no labels."""
+        self.job, self.cells, self._config = job, Cells(job), config
+        self.book = LabelBook(labels, job.names, job.answers.entity, partial(check_obeyable, job))
+        self._right_from = job.names[1].first if job.link else None
+        # Questions steer the model that needs no labels, so the first run has none.
+        nothing = replace(job.answers, entity=np.full_like(job.answers.entity, -1))
+        plain = replace(job.config, method=None, min_precision=None)
+        run = resolve(replace(job, answers=nothing, config=plain))
+        prior = run.outcome.model.scorer
+        assert isinstance(prior, LinearScorer)
+        self._interview = Interview(job, run.outcome.prepared, prior)
+        self._clustering = Clustering(run, self._interview, prior)
+        self._result: Result | None = None
+
+    def question(self) -> Shown:
+        """The most useful pair, or None when none is left; and the progress so far."""
+        answers = self.book.answers()
+        asked = self._interview.ask(answers, 1)
+        doubts, _ = self._clustering.doubts(answers, asked.scorer)
+        pair = self._pair(asked) if len(asked.pairs) else None
+        return {"pair": pair, "progress": self._progress(answers, doubts)}
+
+    def answer(
+        self, rows: Sequence[int], match: str, overrule: Sequence[Pair] = ()
+    ) -> list[Change]:
+        self._check_rows(rows)
+        if len(set(rows)) != 2 or len(set(map(self.cells.side, rows))) != len(self.job.tables):
+            raise InputError("An answer is about two rows: in a link, one of each table.")
+        return self._write(lambda _: {(min(rows), max(rows)): match}, overrule)
+
+    def merge(self, rows: Sequence[int], overrule: Sequence[Pair] = ()) -> list[Change]:
+        self._check_rows(rows)
+        if len(set(map(self.cells.side, rows))) < len(self.job.tables):
+            raise InputError("A link matches left rows with right rows. Choose some of each.")
+        return self._write(lambda old: revising.merging(old, rows, self._right_from), overrule)
+
+    def split(
+        self, rows: Sequence[int], rest: Sequence[int], overrule: Sequence[Pair] = ()
+    ) -> list[Change]:
+        self._check_rows([*rows, *rest])
+        if not rows or not rest or set(rows) & set(rest):
+            raise InputError("Choose some of a cluster's rows, but not all, to split them off.")
+        return self._write(
+            lambda old: revising.splitting(old, rows, rest, self._right_from), overrule
+        )
+
+    def undo(self, changes: Sequence[Change]) -> None:
+        self._check_rows([row for change in changes for row in change[:2]])
+        earlier: Changes = {(min(a, b), max(a, b)): was for a, b, was, _ in changes}
+
+        def decide(answers: Answers) -> Changes:
+            if revising.said(answers, earlier) != [now or None for *_, now in changes]:
+                raise InputError("That answer has been changed since, so it was not undone.")
+            return earlier
+
+        self.book.change(decide)
+
+    def clusters(
+        self, search: str = "", *, rows: Sequence[int] = (), doubtful: bool = False, start: int = 0
+    ) -> Shown:
+        """A page of the clusters that hold `rows`, or else a row with every word of `search`."""
+        self._check_rows(rows)
+        answers, own = self.book.answers(), self._clustering
+        own.obey(answers)
+        doubts, probability = own.doubts(answers, self._interview.ask(answers, 0).scorer)
+        in_doubt = own.in_doubt(doubts)
+        hits = self.cells.holding(search) if search.strip() else np.zeros(len(own.cluster), bool)
+        if rows:
+            found = np.array(list(dict.fromkeys(own.cluster[list(rows)])))
+        else:
+            found = np.unique(own.cluster[hits] if search.strip() else own.cluster)
+            found = found[in_doubt[found] | (not doubtful)]
+            least = np.ones(len(own.sizes))
+            np.fmin.at(least, own.cluster, own.confidence)
+            found = found[np.lexsort((least[found], own.sizes[found] == 1, ~in_doubt[found]))]
+        likeliest = np.argsort(-probability, kind="stable")
+        doubts, probability, groups = doubts[likeliest], probability[likeliest], answers.groups()
+
+        def shown(number: int) -> Shown:
+            members = np.flatnonzero(own.cluster == number)
+            listed = np.sort(members[np.argsort(~hits[members], kind="stable")][:_ROWS_A_CLUSTER])
+            ours = own.cluster[doubts.left] == number, own.cluster[doubts.right] == number
+            others = np.where(ours[0], doubts.right, doubts.left)[ours[0] != ours[1]]
+            _, first = np.unique(own.cluster[others], return_index=True)
+            return {
+                "number": number,
+                "members": members.tolist(),
+                "doubtful": bool(in_doubt[number]),
+                "confirmed": len(members) > 1 and len(set(groups[members])) == 1,
+                "near": others[np.sort(first)][:_NEIGHBOURS].tolist(),
+                "rows": [
+                    self._row(row)
+                    | {"confidence": None if np.isnan(sure := own.confidence[row]) else float(sure)}
+                    for row in listed.tolist()
+                ],
+            }
+
+        return {
+            "clusters": [shown(n) for n in found[start : start + _CLUSTERS_A_PAGE].tolist()],
+            "total": len(found),
+            "page": _CLUSTERS_A_PAGE,
+            "fitted": same_answers(answers, own.run.job.answers),
+            "progress": self._progress(answers, doubts),
+        }
+
+    def result(self) -> Result:
+        """What `dedupe` or `link` gives with the labels as they stand; the clusters follow it."""
+        answers = self.book.answers()
+        if self._result is None or not same_answers(answers, self._clustering.run.job.answers):
+            verb: Callable[..., Result] = link if self.job.link else dedupe
+            self._result = verb(*self.job.tables, labels=self.labels(), config=self._config)
+            run = self._result._run
+            assert run is not None
+            steered = self._interview.ask(run.job.answers, 0).scorer
+            self._clustering = Clustering(run, self._interview, steered)
+        return self._result
+
+    def labels(self) -> pl.DataFrame:
+        return self.book.table()
+
+    def _write(
+        self, wanted: Callable[[Answers], Changes], overrule: Sequence[Pair]
+    ) -> list[Change]:
+        free = (self.job.config.free_of_duplicates or (False, False)) if self.job.link else None
+
+        def decide(answers: Answers) -> Changes:
+            changes = wanted(answers)
+            gone = revising.overruled(answers, changes, free)
+            if gone.keys() - set(overrule):
+                raise Contradiction([
+                    {"rows": [self._row(row) for row in pair], "match": match}
+                    for pair, match in gone.items()
+                ])  # fmt: skip
+            return dict.fromkeys(gone, BLANK) | changes
+
+        return self.book.change(decide)
+
+    def _pair(self, asked: Questions) -> Shown:
+        rows = asked.pairs.through(self._interview.row_of)
+        left, right = sorted((int(rows.left[0]), int(rows.right[0])))
+        parts = contributions(asked.scorer, self._interview.records, asked.pairs).fields[:, 0]
+        return {
+            "rows": [left, right],
+            "ids": [self.cells.id_of(left), self.cells.id_of(right)],
+            "probability": float(asked.probability[0]),
+            "lines": self.cells.compared(left, right),
+            "contributions": parts.tolist(),
+        }
+
+    def _row(self, row: int) -> Shown:
+        cells = self.cells
+        return {
+            "row": row,
+            "side": cells.side(row),
+            "id": cells.id_of(row),
+            "values": cells.values(row),
+        }
+
+    def _progress(self, answers: Answers, doubts: Pairs) -> Shown:
+        return {
+            "yes": len(answers.yes),
+            "no": len(answers.no),
+            "unsure": len(answers.unsure),
+            "in_doubt": int(self._clustering.in_doubt(doubts).sum()),
+            "at_least": bool(self._clustering.partly_watched),
+        }
+
+    def _check_rows(self, rows: Sequence[int]) -> None:
+        if not all(0 <= row < len(self.job.answers.entity) for row in rows):
+            raise InputError("There is no such row. Reload the page.")

@@ -1,0 +1,101 @@
+"""Approve a column's variants one by one, into the mapping that `harden` applies."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from samewise.api.hardening import harden
+from samewise.api.options import File
+from samewise.explanation import marked
+from samewise.labels.ledger import Ledger
+from samewise.runtime.errors import InputError
+from samewise.tables import require_columns
+from samewise.variants.mapping import replacements
+
+_COLUMNS = ("field", "value", "usual")
+_A_PAGE = 50
+
+# A value, and its usual spelling before and after: itself if it is kept, None if undecided.
+Decision = tuple[str, str | None, str | None]
+
+
+class Spellings:
+    """A variant that is turned down maps to itself, so that it is not offered again."""
+
+    def __init__(self, tables: Sequence[pl.DataFrame], mapping: File) -> None:
+        self._tables = tables
+        self._ledger = Ledger(mapping, pl.DataFrame(schema=dict.fromkeys(_COLUMNS, pl.String)))
+        self._found: dict[tuple[int, str], pl.DataFrame] = {}
+        self.path = self._ledger.path
+        replacements(self._ledger.read(), "")
+
+    def variants(self, side: int, field: str, start: int = 0) -> dict[str, Any]:
+        """A page of the variants that `harden` finds, each with the `decided` spelling, if any."""
+        table = self._table(side, field)
+        if (side, field) not in self._found:
+            self._found[side, field] = harden(table, field).mapping
+        found, decided = self._found[side, field], _decided(self._ledger.read(), field)
+        page = found.slice(start, _A_PAGE).drop("similarity")
+        return {
+            "variants": [_shown(row, decided.get(row["value"])) for row in page.to_dicts()],
+            "total": found.height,
+            "page": _A_PAGE,
+            "undecided": sum(value not in decided for value in found["value"]),
+        }
+
+    def decide(self, side: int, field: str, decisions: Sequence[Decision]) -> None:
+        """Record each decision, unless what it takes for the earlier one is no longer so."""
+        self._table(side, field)
+        with self._ledger.locked():
+            mapping = self._ledger.read()
+            decided = _decided(mapping, field)
+            if stale := [v for v, was, now in decisions if decided.get(v) not in (was, now)]:
+                raise InputError(
+                    f"{stale[0]!r} has been decided elsewhere since, so nothing was changed."
+                )
+            rows = mapping.to_dicts()
+            for value, _, usual in decisions:
+                own = [
+                    row
+                    for row in rows
+                    if row["value"] == value and row.get("field") in (None, field)
+                ]
+                for row in own:
+                    row["usual"] = usual
+                    if usual is None and not any(row[name] for name in row.keys() - _COLUMNS):
+                        rows.remove(row)
+                if not own and usual is not None:
+                    rows.append({"field": field, "value": value, "usual": usual})
+            mapping = pl.DataFrame(rows, dict.fromkeys([*mapping.columns, "field"], pl.String))
+            replacements(mapping, field)
+            self._ledger.write(mapping)
+
+    def hardened(self, side: int, field: str) -> pl.DataFrame:
+        """The table with the decisions on `field`, and on its other columns, applied."""
+        table, mapping = self._table(side, field), self._ledger.read()
+        named = set(mapping["field"]) if "field" in mapping.columns else {None}
+        fields = [
+            name for name in table.columns if name in named or (name == field and None in named)
+        ]
+        return harden(table, fields, mapping=mapping).table if fields else table
+
+    def _table(self, side: int, field: str) -> pl.DataFrame:
+        if not 0 <= side < len(self._tables):
+            raise InputError("There is no such table. Reload the page.")
+        require_columns(self._tables[side], [field])
+        return self._tables[side]
+
+
+def _shown(variant: dict[str, Any], decided: str | None) -> dict[str, Any]:
+    usual = variant["usual"] if decided in (None, variant["value"]) else decided
+    return variant | {"decided": decided, "sides": marked(variant["value"], usual)}
+
+
+def _decided(mapping: pl.DataFrame, field: str) -> dict[str, str]:
+    replacements(mapping, field)
+    return {
+        row["value"]: row["usual"]
+        for row in mapping.iter_rows(named=True)
+        if row.get("field") in (None, field) and (row["usual"] or "").strip()
+    }

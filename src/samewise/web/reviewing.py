@@ -1,0 +1,101 @@
+"""The verb that opens a page for a person to check and correct the matches: `review`."""
+
+import sys
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from samewise.api.options import File, read_job, settings
+from samewise.api.review.session import Session
+from samewise.api.review.spellings import Spellings
+from samewise.config import Config
+from samewise.runtime.errors import InputError
+from samewise.runtime.threads import thread_limit
+from samewise.summary import Summary
+from samewise.tables import Source, check_writable, to_kind_of
+from samewise.web.routes import review_app
+from samewise.web.serving import listen, serving
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Reviewed:
+    table: Any  # The labels, in the caller's kind of frame; Polars for a path.
+    summary: Summary
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+
+def review(
+    table: Source,
+    right: Source | None = None,
+    *,
+    labels: File,
+    mapping: File | None = None,
+    id: str | None = None,
+    right_id: str | None = None,
+    config: Config | File | None = None,
+    port: int | None = None,
+    browser: bool = True,
+    threads: int | None = None,
+) -> Reviewed:
+    """Serve a page on which to label pairs, correct clusters and approve variants, until Ctrl-C.
+
+    Each answer goes at once into the CSV or TSV file `labels`, which may exist already, and each
+    approved variant into `mapping`, by default beside it. The page's address is printed and, from
+    a terminal, opened in the `browser`.
+    """
+    chosen = settings(config, id=id, right_id=right_id)
+    page = reviewing(
+        table, right, labels, mapping=mapping, config=chosen, port=port, threads=threads
+    )
+    with page as (address, session), suppress(KeyboardInterrupt):
+        print(f"Review at {address} and press Ctrl-C here when you are done.", flush=True)
+        if browser and sys.stdout.isatty():
+            webbrowser.open(address)
+        while True:
+            time.sleep(60)
+    answers, verb = session.book.answers(), "dedupe" if right is None else "link"
+    headline = (
+        f"{str(labels)!r} holds {len(answers.yes):,} same, {len(answers.no):,} different and "
+        f"{len(answers.unsure):,} unsure. Give it to {verb} as labels."
+    )
+    return Reviewed(
+        table=to_kind_of(session.labels(), table),
+        summary=Summary(headline=headline, details={}, doubts=()),
+    )
+
+
+@contextmanager
+def reviewing(
+    table: Source,
+    right: Source | None,
+    labels: File,
+    *,
+    mapping: File | None = None,
+    config: Config | None = None,
+    port: int | None = None,
+    threads: int | None = None,
+) -> Iterator[tuple[str, Session]]:
+    """Serve the page during the block, at the address that is yielded."""
+    if not isinstance(labels, str | PathLike):
+        raise InputError("The labels of a review are a file to keep the answers in. Give a path.")
+    config = config or Config()
+    mapping = mapping or Path(labels).parent / f"{Path(labels).stem}.mapping.csv"
+    inputs = [table, right, *config.files.values()]
+    check_writable(labels, inputs)
+    check_writable(mapping, [*inputs, labels])
+    sources = {"table": table} if right is None else {"left": table, "right": right}
+    titles = [Path(s).name if isinstance(s, str | PathLike) else n for n, s in sources.items()]
+    with listen(port) as listener:
+        with thread_limit(threads):
+            job = read_job([table], right, config)
+            spellings = Spellings(job.tables, mapping)
+            session = Session(job, config, labels)
+        with serving(review_app(session, spellings, titles, threads), listener) as address:
+            yield address, session
