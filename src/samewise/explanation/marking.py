@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cdist
 
 Run = tuple[str, bool]  # Some text, and whether it differs.
@@ -12,6 +12,7 @@ Run = tuple[str, bool]  # Some text, and whether it differs.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
 _LEAST_ALIKE = 0.6
+_MOST_SLIPS = 2
 _MOST_RESPELT = 200  # Words of a side that are searched for other spellings,
 _LONGEST_RESPELT = 200  # and the characters of each.
 
@@ -28,7 +29,11 @@ def marked(left_text: str | None, right_text: str | None) -> tuple[list[Run], li
     texts = left_text or "", right_text or ""
     differs = [False] * len(texts[0]), [False] * len(texts[1])
     if all(text.strip() for text in texts):
-        left, right = _unshared(*map(_words, texts))
+        left, right = map(_words, texts)
+        slips = _slips(left, right)
+        left, right = _unshared(left, right) if slips is None else ([], [])
+        for at, to in slips or ():
+            differs[0][at] = differs[1][to] = True
         for words, flags in zip((left, right), differs, strict=True):
             for start, word in words:
                 flags[start : start + len(word)] = [True] * len(word)
@@ -46,10 +51,20 @@ def _words(text: str) -> list[_Word]:
     return [(m.start(), "".join(c.lower()[0] for c in m[0])) for m in _WORD.finditer(text)]
 
 
+def _slips(left: list[_Word], right: list[_Word]) -> list[tuple[int, int]] | None:
+    """Where the letters differ, if they line up one to one and few do, as in a mistyped date."""
+    ours, theirs = (
+        [letter for start, word in words for letter in enumerate(word, start)]
+        for words in (left, right)
+    )
+    if len(ours) != len(theirs):
+        return None
+    slips = [(at, to) for (at, a), (to, b) in zip(ours, theirs, strict=True) if a != b]
+    return slips if len(slips) <= min(len(ours) // 4, _MOST_SLIPS) else None
+
+
 def _unshared(left: list[_Word], right: list[_Word]) -> tuple[list[_Word], list[_Word]]:
     """Drop the words that both have, however either side spaces them."""
-    if "".join(word for _, word in left) == "".join(word for _, word in right):
-        return [], []
     waiting: dict[str, list[_Word]] = {}
     for word in reversed(right):
         waiting.setdefault(word[1], []).append(word)
@@ -81,7 +96,7 @@ def _respelt(left: list[_Word], right: list[_Word]) -> list[tuple[_Word, _Word]]
     )
     if not left or not right:
         return []
-    alike = cdist([w for _, w in left], [w for _, w in right], scorer=Indel.normalized_similarity)
+    alike = cdist([w for _, w in left], [w for _, w in right], scorer=OSA.normalized_similarity)
     pairs = []
     while alike.max() >= _LEAST_ALIKE:
         a, b = divmod(int(alike.argmax()), len(right))

@@ -1,0 +1,177 @@
+"""The verb that says why two rows matched or did not: `explain`."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from samewise import pipeline
+from samewise.api.options import File, Result, Sources, listed, read_job, settings
+from samewise.candidates import Pairs
+from samewise.config import Config, Side
+from samewise.explanation.explainer import Account, Explainer
+from samewise.explanation.marking import Run
+from samewise.explanation.waterfall import shown, waterfall
+from samewise.job import Job
+from samewise.matching.model import Model
+from samewise.matching.presets import Method
+from samewise.matching.regression import sigmoid
+from samewise.runtime.errors import InputError
+from samewise.runtime.threads import thread_limit
+from samewise.summary import Summary
+from samewise.tables import Source, check_output, to_kind_of, write_table
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Explanation:
+    """Printed, it is a waterfall of the steps in `table`, with the reasons in `summary`."""
+
+    table: Any  # A row for each step. The contributions add up to the log odds of `probability`.
+    chain: Any  # The matches that lead from one row to the other, if they share a cluster.
+    probability: float
+    match: bool  # Whether the rows share a cluster, or are linked.
+    compared: bool  # Whether the search picked the pair.
+    summary: Summary
+    _account: Account
+
+    def __repr__(self) -> str:
+        return waterfall(self._account, shutil.get_terminal_size((100, 0)).columns)
+
+
+def explain(
+    table: Sources | Result,
+    right: Source | None = None,
+    *,
+    pair: Sequence[object],
+    output: File | None = None,
+    id: str | None = None,
+    right_id: str | None = None,
+    labels: Sources | None = None,
+    entity: str | None = None,
+    threshold: float | None = None,
+    min_precision: float | None = None,
+    must_agree: str | Sequence[str] = (),
+    must_differ: str | Sequence[str] = (),
+    across_sources: bool = False,
+    duplicate_free: Side | None = None,
+    method: Method | None = None,
+    candidates: str | Sequence[str] = (),
+    categories: File | None = None,
+    city_structure: File | None = None,
+    yellow_pages: str | None = None,
+    config: Config | File | None = None,
+    model: Model | File | None = None,
+    threads: int | None = None,
+) -> Explanation:
+    """Say why the two rows whose ids are in `pair` matched, or did not.
+
+    Give the result of `dedupe` or `link`, or else the tables and options of that job, which is
+    then run: a link if there is a `right` table. `output` names a file for the table of steps.
+
+    >>> shops = pl.DataFrame({"shop": ["Norvale Tools", "Norvale Bakery", "NORVALE TOOLS LTD"]})
+    >>> why = explain(shops, pair=(1, 3))
+    >>> why.match, why.table["name"].to_list()
+    (True, ['start', 'shop'])
+    """
+    chosen = settings(
+        config,
+        id=id,
+        right_id=right_id,
+        entity=entity,
+        threshold=threshold,
+        min_precision=min_precision,
+        must_agree=must_agree,
+        must_differ=must_differ,
+        across_sources=across_sources or None,
+        duplicate_free=duplicate_free,
+        method=method,
+        candidates=candidates,
+        categories=categories,
+        city_structure=city_structure,
+        yellow_pages=yellow_pages,
+    )
+    with thread_limit(threads):
+        if isinstance(table, Result):
+            if chosen != Config() or any(given is not None for given in (right, labels, model)):
+                raise InputError(
+                    "A result is explained as it was made. Leave the other options out, or give "
+                    "the tables in its place."
+                )
+            if output is not None:
+                raise InputError("A result's explanation takes no output: write its `table`.")
+            explainer, like = _explainer_of(table), table.table
+            rows = _rows(explainer.job, pair)
+        else:
+            sources = listed(table)
+            if right is not None and len(sources) > 1:
+                raise InputError("A link has one left table. Give one, or no right table.")
+            inputs = [*sources, right, *listed(labels), config, model, *chosen.files.values()]
+            check_output(output, inputs)
+            job = read_job(sources, right, chosen, model, labels)
+            rows, like = _rows(job, pair), sources[0]
+            outcome, decided = (pipeline.find_links if job.link else pipeline.find_duplicates)(job)
+            explainer = Explainer(job, outcome, decided)
+        account = explainer.explain(rows)
+
+    steps = _table(account)
+    if output is not None:
+        write_table(steps, output)
+    reasons = {topic: shown(reason) for topic, reason in account.reasons.items()}
+    return Explanation(
+        table=to_kind_of(steps, like),
+        chain=to_kind_of(account.chain, like),
+        probability=account.probability,
+        match=account.match,
+        compared=account.compared,
+        summary=Summary(headline=shown(account.headline), details=reasons, doubts=()),
+        _account=account,
+    )
+
+
+def _explainer_of(result: Result) -> Explainer:
+    if result._run is None:
+        raise InputError(
+            "Only the result of `dedupe` or `link` can be explained. Give the table in its place, "
+            "with this result's model."
+        )
+    return Explainer(result._run.job, result._run.outcome, result._run.decided)
+
+
+def _rows(job: Job, pair: Sequence[object]) -> Pairs:
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        raise InputError(f"The pair must be two ids, such as (3, 17), not {pair!r}.")
+    left, right = (
+        names.find(pl.Series([id]), None) for names, id in zip(job.names, pair, strict=True)
+    )
+    if left[0] == right[0]:
+        raise InputError(f"Both ids of the pair name the row {pair[0]!r}. Name two rows.")
+    return Pairs(left, right)
+
+
+def _table(account: Account) -> pl.DataFrame:
+    def text(runs: Sequence[Run]) -> str | None:
+        return "".join(text for text, _ in runs) or None
+
+    def marks(runs: Sequence[Run]) -> str | None:
+        return "".join(" ^"[differs] * len(text) for text, differs in runs).rstrip() or None
+
+    words = ("part", "name", "left", "right", "left_marks", "right_marks", "remark")
+    rows = [
+        (
+            s.part,
+            s.name,
+            text(s.left),
+            text(s.right),
+            marks(s.left),
+            marks(s.right),
+            s.remark or None,
+        )
+        for s in account.steps
+    ]
+    amounts = np.array([step.contribution for step in account.steps], float)
+    return pl.DataFrame(rows, dict.fromkeys(words, pl.String), orient="row").with_columns(
+        contribution=amounts, log_odds=amounts.cumsum(), probability=sigmoid(amounts.cumsum())
+    )
