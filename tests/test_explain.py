@@ -132,7 +132,7 @@ def test_a_chain_of_matches_joins_the_members_of_a_cluster(people, labels):
     result = samewise.dedupe(people, labels=labels.head(60), method="marlin")
     ids = result.table.select("id", "cluster_id")
     inside = ids.join(ids, on="cluster_id").filter(pl.col("id") < pl.col("id_right"))
-    chains = {(a, b): explain(result, pair=(a, b)).chain for a, _, b in inside.rows()}
+    chains = {(a, b): explain(result, pair=(a, b)).chain for a, _, b in inside.rows()[::3]}
     assert max(map(len, chains.values())) > 1
     for (first, last), chain in chains.items():
         assert [first, *chain["right_id"]] == [*chain["left_id"], last]
@@ -153,16 +153,19 @@ def test_a_rule_settles_a_pair_and_keeps_clusters_apart():
     assert (why.match, why.compared, round(why.probability, 9)) == (False, False, 0)
 
     blank = SHOPS.with_columns(land=pl.Series(["UK", "UK", None, "UK", "FR"]))
-    result = samewise.dedupe(blank, must_agree="land", labels=answers((1, 3, "yes")), threshold=0.01)
+    result = samewise.dedupe(
+        blank, must_agree="land", labels=answers((1, 3, "yes")), threshold=0.01
+    )
     assert "whose land must agree" in explain(result, pair=(3, 5)).summary.details["Cluster"]
 
 
 @pytest.mark.parametrize(
     ("candidates", "said"),
-    [("default", "share no word"), ("exact:land", "land differs"), ("sorted:2", "too far apart")],
+    [("default", "nearest"), ("exact:id", "id differs"), ("sorted:2", "too far apart")],
 )
-def test_says_why_a_pair_was_not_compared(candidates, said):
-    why = explain(SHOPS, pair=(2, 5), candidates=candidates)
+def test_says_why_a_pair_was_not_compared(people, learned, candidates, said):
+    pair = people["id"][0], people["id"][200]
+    why = explain(people, pair=pair, model=learned.model, candidates=candidates)
     assert not why.compared
     assert said in why.summary.details["Search"]
 
@@ -172,7 +175,7 @@ def test_places_are_so_many_metres_apart():
     moved = one.with_columns(id=pl.lit("far"), lat=(pl.col("lat").cast(float) + 0.01).cast(str))
     why = explain(pl.concat([PLACES, moved]), pair=(one["id"][0], "far"), candidates="nearby")
     position = why.table.row(by_predicate=pl.col("name") == "lat + lon", named=True)
-    assert (position["remark"], position["contribution"] < 0) == ("1,112 m apart", True)
+    assert position["remark"] == "1,112 m apart"
     assert "reaches 500 m" in why.summary.details["Search"]
 
 

@@ -46,7 +46,8 @@ _MIDDLE = {
     "chain_distance": 0.1,
     "alike_and_near": 0.3,
 }
-_OF_POSITION = {"distance", "far", "chain_distance", "alike_and_near", "slack", "density"}
+_OF_POSITION = {"distance", "far", "chain_distance", "alike_and_near", "slack"}
+_OF_NEITHER = ("constant", "density")  # They say nothing of how alike two records are.
 _OF_ADDRESS = {"same_house", "other_house", "houses_apart", "same_unit", "other_unit"}
 _SHARES = ("found_most", "found_least")
 
@@ -54,7 +55,7 @@ _SHARES = ("found_most", "found_least")
 class Layout(NamedTuple):
     """One entry for each feature."""
 
-    owner: Array  # Its field, or -1 if it is about the whole record.
+    owner: Array  # Its field, or -1 for none.
     middle: Array
     whole: dict[str, int]  # The places of those about the whole record.
 
@@ -68,7 +69,9 @@ def layout_of(fields: tuple[Field, ...], name_field: int) -> Layout:
         owner = int(number) if number else name_field if name in OF_PLACE else -1
         if not number and name in _OF_POSITION | _OF_ADDRESS:
             owner = first.get(Kind.POSITION if name in _OF_POSITION else Kind.ADDRESS, owner)
-        if owner < 0:
+        if name in _OF_NEITHER:
+            owner = -1
+        elif owner < 0:
             whole[name] = at
         owners.append(owner)
         middles.append(_MIDDLE.get(name, 0) if owner >= 0 else 0)
@@ -92,7 +95,7 @@ def by_field(
         if name in _SHARES:
             gains += amount * (1 - _MIDDLE[name])
             losses += (amount - weights[at]) * _MIDDLE[name]
-        elif name != "constant":
+        else:
             gains += np.maximum(amount, 0)
             losses += np.minimum(amount, 0)
     cell, word = words_of(records, pairs)

@@ -11,7 +11,7 @@ Run = tuple[str, bool]  # Some text, and whether it differs.
 # Scripts that are written without spaces go a character at a time.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
-_LEAST_ALIKE = 0.6
+_LEAST_ALIKE = 0.69
 _MOST_SLIPS = 2
 _MOST_RESPELT = 200  # Words of a side that are searched for other spellings,
 _LONGEST_RESPELT = 200  # and the characters of each.

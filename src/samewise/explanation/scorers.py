@@ -30,8 +30,9 @@ def contributions(scorer: Scorer, records: Records, pairs: Pairs) -> Contributio
     if not len(pairs):
         return Contributions(np.empty(0), np.empty((len(records.fields), 0)), {})
     splits = parallel_map(lambda at: _split(scorer, records, pairs[at]), batches(len(pairs), BATCH))
-    log_odds, fields = (np.hstack([split[at] for split in splits]) for at in (0, 1))
-    further = {name: np.hstack([split[2][name] for split in splits]) for name in splits[0][2]}
+    totals, parts, rests = zip(*splits, strict=True)
+    log_odds, fields = np.hstack(totals), np.hstack(parts)
+    further = {name: np.hstack([rest[name] for rest in rests]) for name in rests[0]}
     return Contributions(log_odds - fields.sum(axis=0) - sum(further.values()), fields, further)
 
 

@@ -49,8 +49,8 @@ def _not_nearby(records: Records, pair: Pairs, limit_m: float) -> str:
 
 
 def _nothing_rare(records: Records, pair: Pairs) -> str:
-    own = (words_of(records, Pairs(side, side))[1] for side in (pair.left, pair.right))
-    shared = np.intersect1d(*own)
+    ours, theirs = (words_of(records, Pairs(side, side))[1] for side in (pair.left, pair.right))
+    shared = np.intersect1d(ours, theirs)
     if not len(shared):
         return "They share no word, and too little else to be among each other's nearest."
     word = int(shared[records.words.rarity[shared].argmax()])
