@@ -52,8 +52,8 @@ def field_steps(job: Job, records: Records, rows: Pairs, split: Contributions) -
             remark = "same"
         else:
             remark, runs = "differs", list(marked(*texts))
-            if weight > 0 and compared.found_least[at, 0] > 0.99 > compared.spelling[at, 0] * 2:
-                remark = "same words, moved"
+            if weight > 0 and compared.found_least[at, 0] > 0.75 and compared.spelling[at, 0] < 0.5:
+                remark = "the words are in other places"
         steps.append(Step("field", field.label, weight, remark, *map(tuple, runs)))
     return steps
 
