@@ -217,6 +217,20 @@ def test_refuses_a_bad_pair(pair, said):
         explain(SHOPS, pair=pair)
 
 
+def test_a_table_with_nothing_to_compare():
+    why = explain(pl.DataFrame({"id": [1, 2], "note": ["", ""]}), pair=(1, 2))
+    assert (why.match, why.probability < 0.01) == (False, True)
+
+
+def test_blank_rows_have_only_a_start(scored):
+    table, result = scored
+    blanks = table.clear(2).with_columns(id=pl.Series(["x", "y"]))
+    table = pl.concat([table.head(50), blanks], how="vertical_relaxed")
+    steps = explain(table, pair=("x", "y"), model=result.model).table
+    assert steps.filter(part="field")["contribution"].abs().sum() == 0
+    assert steps["log_odds"].is_finite().all()
+
+
 def test_refuses_what_a_result_cannot_answer(learned, trained):
     with pytest.raises(InputError, match="as it was made"):
         explain(learned, pair=(1, 2), threshold=0.9)

@@ -108,6 +108,8 @@ def explain(
             sources = listed(table)
             if right is not None and len(sources) > 1:
                 raise InputError("A link has one left table. Give one, or no right table.")
+            if right is None and (right_id or duplicate_free):
+                raise InputError("right_id and duplicate_free are for a link. Give a right table.")
             inputs = [*sources, right, *listed(labels), config, model, *chosen.files.values()]
             check_output(output, inputs)
             job = read_job(sources, right, chosen, model, labels)

@@ -1,6 +1,7 @@
 """The command that says why two rows matched or did not."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -93,4 +94,5 @@ def explain(
             model=model,
             threads=threads,
         )
-    print(explanation)
+    sys.stdout.buffer.write(f"{explanation}\n".encode())
+    sys.stdout.buffer.flush()

@@ -100,8 +100,8 @@ def by_field(
             losses += np.minimum(amount, 0)
     cell, word = words_of(records, pairs)
     total = np.bincount(cell, records.words.rarity[word], compared.both.size)
-    total = total.reshape(compared.both.shape)
-    total *= np.array([[f.kind not in (Kind.LONG_TEXT, Kind.POSITION)] for f in records.fields])
+    counted = np.array([f.kind not in (Kind.LONG_TEXT, Kind.POSITION) for f in records.fields])
+    total = total.reshape(compared.both.shape) * counted[:, None]
     share = np.where(compared.both, (compared.found_most + compared.found_least) / 2, moved)
     lost = spread(losses, total * (1 - share)) * compared.both
     return np.asarray(parts + spread(gains, total * share) + lost)
