@@ -34,7 +34,9 @@ def alike_neighbours(records: Records, link: bool, *, sparing: bool) -> Pairs:
         kept = (letters >= _LEAST_LETTERS) & (pairs.left != pairs.right)
         pairs, letters = pairs[kept], letters[kept]
         closer = _closer(around, pairs)
-        return pairs[letters >= _NEXT_DOOR + _FURTHER * closer if sparing else closer < _MOST_CLOSER]
+        return pairs[
+            letters >= _NEXT_DOOR + _FURTHER * closer if sparing else closer < _MOST_CLOSER
+        ]
 
     def neighbours(part: slice) -> Pairs:
         near = around.neighbours[part]

@@ -15,6 +15,7 @@ from samewise.runtime.threads import parallel_map
 
 WINDOW = 4
 MOST_KEY_FIELDS = 7
+_BESIDE_A_POSITION = 5
 
 Key = tuple[int, int]  # Two field numbers.
 
@@ -31,7 +32,8 @@ def choose_keys(records: Records) -> list[Key]:
         for at, f in enumerate(records.fields)
         if f.kind is not Kind.POSITION and (not two_tables or (f.columns and f.right_columns))
     ]
-    best = sorted(usable, key=lambda at: -information[at])[:MOST_KEY_FIELDS]
+    most = MOST_KEY_FIELDS if records.surroundings is None else _BESIDE_A_POSITION
+    best = sorted(usable, key=lambda at: -information[at])[:most]
     return list(combinations(best, 2)) or [(field, field) for field in best]
 
 

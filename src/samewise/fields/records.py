@@ -179,8 +179,8 @@ def _intern_field(
 
 
 def _places(items: pl.Series, among: pl.Series) -> Array:
-    places = pl.int_range(len(among), dtype=pl.Int32, eager=True)
-    return items.replace_strict(among, places, default=-1, return_dtype=pl.Int32).to_numpy()
+    places = items.cast(pl.Enum(among), strict=False).to_physical()
+    return places.cast(pl.Int32).fill_null(-1).to_numpy()
 
 
 def _distinct_rows(keys: list[Array]) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from samewise.fields.field import Field, Kind
 from samewise.fields.strings import pack, runs_of
 from samewise.fields.vocabulary import place_kinds
 from samewise.runtime.kernels import Array
+from samewise.runtime.threads import batches, parallel_map
 
 _MOST_LETTERS = 60
 _UNIT = r"\b(?:ste|unit|apt|flat|fl|level|room|shop|stall) (\w*\d\w*)|(\d+) [室楼层階]"
@@ -34,8 +36,9 @@ def read_sites(fields: Sequence[Field], codes: Array, values: pl.Series, bounds:
     def by_record(kind: Kind, read: Callable[[pl.Series], Array], blank: float) -> list[Array]:
         found = []
         for at in (at for at, field in enumerate(fields) if field.kind is kind):
-            own = read(values[int(bounds[at]) : int(bounds[at + 1])])
-            own = np.concatenate([own, np.full((1, *own.shape[1:]), blank, own.dtype)])
+            texts = values[int(bounds[at]) : int(bounds[at + 1])]
+            parts = parallel_map(read, (texts[part] for part in batches(len(texts), 30_000)))
+            own = np.concatenate([*parts, np.full((1, *parts[0].shape[1:]), blank, parts[0].dtype)])
             found.append(own[np.maximum(codes[:, at] - bounds[at], -1)])
         return found
 
@@ -76,11 +79,16 @@ def _trigrams(names: pl.Series) -> Array:
     return bits.reshape(-1, 4)
 
 
-def _kinds(texts: pl.Series) -> Array:
+@cache
+def _kind_marks() -> dict[str, str]:
+    """For each word of a kind, as cleaning leaves it, a mark with the number of its bit."""
     bit_of = {word: bit for bit, (_, words) in enumerate(place_kinds()) for word in words}
     words = clean(pl.Series(list(bit_of)), Kind.ADDRESS)
-    marks = {word: f"<{bit}>" for word, bit in zip(words, bit_of.values(), strict=True)}
-    found = replace_words(texts, marks).str.extract_all(r"<\d+")
+    return {word: f"<{bit}>" for word, bit in zip(words, bit_of.values(), strict=True)}
+
+
+def _kinds(texts: pl.Series) -> Array:
+    found = replace_words(texts, _kind_marks()).str.extract_all(r"<\d+")
     bits = found.explode().drop_nulls().str.slice(1).cast(pl.UInt64).to_numpy()
     kinds = np.zeros(len(texts), np.uint64)
     np.bitwise_or.at(kinds, runs_of(found.list.len().to_numpy())[0], np.uint64(1) << bits)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from samewise.runtime.kernels import Array
+from samewise.runtime.threads import batches
 
 
 class Packed(NamedTuple):
@@ -16,9 +17,12 @@ class Packed(NamedTuple):
 
 
 def pack(strings: pl.Series) -> Packed:
-    joined = strings.str.join("").item() if len(strings) else ""
-    chars = np.frombuffer(bytearray(joined.encode("utf-32-le")), np.uint32)
-    return Packed(chars, offsets_of(strings.str.len_chars().to_numpy()))
+    offsets = offsets_of(strings.str.len_chars().to_numpy())
+    chars = np.empty(offsets[-1], np.uint32)
+    for part in batches(len(strings), 50_000):  # All at once would hold three copies.
+        joined = strings[part].str.join("").item().encode("utf-32-le")
+        chars[offsets[part.start] : offsets[part.stop]] = np.frombuffer(joined, np.uint32)
+    return Packed(chars, offsets)
 
 
 def offsets_of(lengths: Array) -> Array:

@@ -77,7 +77,7 @@ def survey(points: Array, slack: Array, table_slack: float, crowd: Array) -> Sur
         metres = np.maximum.accumulate(np.hstack([metres[:, RANKS[:-2]], wide]), axis=1)
         reach[order[part]] = np.log(np.clip(metres, _CLOSEST_M, 2 * EARTH_RADIUS_M))
 
-    parallel_map(look, batches(len(order), 50_000))
+    parallel_map(look, batches(len(order), 20_000))
     return Surroundings(
         points=points,
         slack=np.maximum(slack, np.float32(table_slack)),
