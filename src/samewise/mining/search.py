@@ -33,7 +33,8 @@ def search(
     found[-1] = len(items)
 
     def search_part(part: int) -> Array:
-        roots = np.arange(part, len(items) if longest > 1 else 0, _PARTS)
+        # The rarest first: they have the most to extend by, so a passed limit shows soonest.
+        roots = np.arange(len(items) - 1 - part if longest > 1 else 0, 0, -_PARTS)
         nodes = _grow(ranked, contests, items, roots, least, longest, limit, found, part)
         advance(1)
         return nodes
