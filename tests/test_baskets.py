@@ -37,6 +37,7 @@ def contents(baskets):
         pl.DataFrame({"things": list(map(str, LISTS))}),
         pl.DataFrame({item: [item in basket for basket in LISTS] for item in ITEMS}),
         pl.DataFrame({item: [str(int(item in basket)) for basket in LISTS] for item in ITEMS}),
+        pl.DataFrame({"id": [5, None, 6, 7], "things": [LISTS[0], None, *LISTS[1:]]}),
         pl.DataFrame({"Order ID": [9, 3, 1], "thing": LISTS}).explode("thing"),
     ],
 )

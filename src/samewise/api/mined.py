@@ -126,8 +126,8 @@ class _Mined(_Result):
             doubts.append(f"A minimum support of {self.workable_support:g} would find some.")
         elif not len(self):
             doubts.append(
-                "No lower support that was tried finds any. Check the fields and the separator, "
-                "or loosen the other conditions."
+                "No lower support that was tried finds any. Loosen the other conditions, or check "
+                "the fields, the separator and, if a basket spans rows, the basket column."
             )
         headline = f"{_count(len(self), self.noun)} in {_count(len(baskets), 'record')}."
         return Summary(headline=headline, details=details, doubts=tuple(doubts))

@@ -52,7 +52,7 @@ def read_baskets(
     is_path = isinstance(source, str | os.PathLike)
     is_lists = not is_path and isinstance(source, Iterable) and not hasattr(type(source), "columns")
     if not is_lists and not (is_path and str(source).lower().endswith(_LINE_ENDINGS)):
-        frame = read_table(cast(Source, source))
+        frame = _read_table(cast(Source, source))
         fields = [name for name in like.fields if name in frame] if like else fields
         return _from_table(frame, list(fields), separator, basket, id, like)
     if named := [name for name in (*fields, basket, id) if name not in (None, ITEM)]:
@@ -66,6 +66,16 @@ def read_baskets(
     if like and len(like.separators) == 1:
         separator = separator or like.separators[0]
     return from_lines(_read_text(Path(str(source))), separator)
+
+
+def _read_table(source: Source) -> pl.DataFrame:
+    try:
+        return read_table(source)
+    except InputError as error:
+        if isinstance(source, str | os.PathLike) and "header" in str(error):
+            hint = "If each line is a basket, with no header, end the file's name in .txt."
+            raise InputError(f"{error} {hint}") from error
+        raise
 
 
 def _read_text(path: Path) -> bytes:
@@ -95,6 +105,9 @@ def _from_table(
     notes = []
     if basket is None and id is None and (basket := _guess_basket(frame, fields)):
         notes.append(f"Rows that share {basket!r} are one basket.")
+    keys = [c for c in frame.columns if c in (basket, id) or c.strip().lower() == "id"]
+    if any(frame[key].has_nulls() for key in keys):  # A spreadsheet's empty rows are no records.
+        frame = frame.filter(~pl.all_horizontal(pl.all().is_null()))
     id, ids = row_ids(frame, id)
     records = np.arange(frame.height)
     if basket is not None:
