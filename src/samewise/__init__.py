@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samewise.api import Result, dedupe, evaluate, link, score, train
     from samewise.api.active import ActiveLearner
+    from samewise.api.explaining import Explanation, explain
     from samewise.api.hardening import Hardened, harden
     from samewise.api.mined import Itemsets, Predictions, Rules
     from samewise.api.mining import itemsets, predict, rules
@@ -14,10 +15,12 @@ if TYPE_CHECKING:
     from samewise.matching.model import Model
     from samewise.runtime.errors import InputError
     from samewise.synthetic import generate
+    from samewise.web.reviewing import Reviewed, review
 
 __all__ = [
     "ActiveLearner",
     "Config",
+    "Explanation",
     "Field",
     "Hardened",
     "InputError",
@@ -26,14 +29,17 @@ __all__ = [
     "Model",
     "Predictions",
     "Result",
+    "Reviewed",
     "Rules",
     "dedupe",
     "evaluate",
+    "explain",
     "generate",
     "harden",
     "itemsets",
     "link",
     "predict",
+    "review",
     "rules",
     "score",
     "train",
@@ -47,6 +53,10 @@ _HOMES = {
     "Kind": "fields.field",
     "Model": "matching.model",
     "generate": "synthetic",
+    "Reviewed": "web.reviewing",
+    "review": "web.reviewing",
+    "Explanation": "api.explaining",
+    "explain": "api.explaining",
     "Hardened": "api.hardening",
     "harden": "api.hardening",
     **dict.fromkeys(("Itemsets", "Predictions", "Rules"), "api.mined"),

@@ -8,7 +8,7 @@ from importlib import import_module
 from samewise.runtime.errors import InputError
 
 # The modules that define the commands, in the order of the help.
-_COMMANDS = ("commands", "mining", "hardening")
+_COMMANDS = ("commands", "mining", "hardening", "explaining", "reviewing")
 
 
 def main() -> None:

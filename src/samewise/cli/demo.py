@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 import samewise
+from samewise.cli import demo_places, demo_rules
 from samewise.cli.progress import showing_progress
 from samewise.runtime.errors import InputError
 from samewise.tables import write_table
@@ -16,6 +17,7 @@ def run_demo(folder: Path) -> None:
         folder / f"{name}.csv"
         for name in ("customers", "members", "orders", "truth", "deduped", "linked")
     ]
+    paths += [folder / name for name in (*demo_places.FILES, *demo_rules.FILES)]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -47,4 +49,6 @@ def run_demo(folder: Path) -> None:
         result = samewise.link(members, orders, output=linked)
     accuracy = samewise.evaluate(linked, truth, left=members, right=orders)
     print(result.summary, accuracy, sep="\n", end="\n\n")
-    print(f"The results are {deduped} and {linked}.")
+    demo_places.demo_places(folder)
+    demo_rules.demo_rules(folder)
+    print(f"The data and the results are in {folder}.")
