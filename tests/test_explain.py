@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import samewise
-from samewise import InputError
-from samewise.api.explaining import explain
+from samewise import InputError, explain
 from samewise.candidates import Pairs
 from samewise.explanation import contributions, marked
 from samewise.matching.forest import bag

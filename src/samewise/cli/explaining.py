@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+import samewise
 from samewise.cli.app import app
 from samewise.cli.options import (
     Candidates,
@@ -66,11 +67,10 @@ def explain(
     """Show why two rows matched or did not. Give the options that dedupe or link was given."""
     if threads is not None:
         os.environ["POLARS_MAX_THREADS"] = str(threads)
-    from samewise.api import explaining
 
     link = len(files) == 2 and not dedupe
     with showing_progress():
-        explanation = explaining.explain(
+        explanation = samewise.explain(
             files[0] if link else files,
             files[1] if link else None,
             pair=pair,
