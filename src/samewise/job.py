@@ -12,9 +12,11 @@ from samewise.candidates import Key, Pairs, Search, source_named
 from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules, rule_codes
 from samewise.config import Config
+from samewise.fields.axes import check_same_way_round
 from samewise.fields.cleaning import fold
 from samewise.fields.description import complete_fields
 from samewise.fields.field import Field, Kind
+from samewise.fields.positions import read_positions
 from samewise.fields.records import Records
 from samewise.fields.strings import offsets_of
 from samewise.labels.conflicts import check_pairs
@@ -146,6 +148,7 @@ def dedupe_job(
     aside = {*id_names, *config.must_differ, config.entity}
     aside.add(yellow_page_column(config.yellow_pages, sources))
     fields = _fields([table], config, model, [aside], [frame.columns for frame in inputs])
+    _check_positions(table, inputs, sources, fields)
     names = RowNames(table=table, ids=ids, sources=sources, numbered=None in id_names)
 
     def codes_of(name: str) -> Array:
@@ -208,6 +211,20 @@ def link_job(
         listings=_listings((left, right), (left, right), _SIDES, fields, config, model),
         codes_of=codes_of,
     )
+
+
+def _check_positions(
+    table: pl.DataFrame,
+    inputs: Sequence[pl.DataFrame],
+    sources: Sequence[str],
+    fields: Sequence[Field],
+) -> None:
+    """Refuse stacked `inputs` of which one has latitude and longitude the wrong way round."""
+    for field in fields:
+        if field.kind is Kind.POSITION and len(inputs) > 1:
+            ends = np.cumsum([frame.height for frame in inputs])[:-1]
+            by_input = np.split(read_positions(table, field.columns), ends)
+            check_same_way_round(by_input, [f"the table {name!r}" for name in sources])
 
 
 def _listings(

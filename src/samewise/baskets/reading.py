@@ -1,12 +1,8 @@
 """Tell the shapes of input apart."""
 
-import codecs
-import gzip
 import os
 import re
-import zlib
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -16,8 +12,15 @@ from samewise.baskets.cells import is_filled, split_cells
 from samewise.baskets.interned import ITEM, Baskets, from_fields
 from samewise.baskets.lists import from_lines, from_lists
 from samewise.runtime.errors import InputError
-from samewise.tables import Source, as_text, read_table, require_columns, row_ids
-from samewise.tables.encoding import decode
+from samewise.tables import (
+    Source,
+    as_text,
+    ending_of,
+    read_table,
+    read_utf8,
+    require_columns,
+    row_ids,
+)
 
 BasketSource = Source | Iterable[Collection[Any]]
 
@@ -49,23 +52,24 @@ def read_baskets(
     """
     if separator == r"\t":  # As a shell passes it.
         separator = "\t"
-    is_path = isinstance(source, str | os.PathLike)
-    is_lists = not is_path and isinstance(source, Iterable) and not hasattr(type(source), "columns")
-    if not is_lists and not (is_path and str(source).lower().endswith(_LINE_ENDINGS)):
+    path = source if isinstance(source, str | os.PathLike) else None
+    is_lists = path is None and isinstance(source, Iterable)
+    is_lists = is_lists and not hasattr(type(source), "columns")
+    if not is_lists and not (path is not None and ending_of(path) in _LINE_ENDINGS):
         frame = _read_table(cast(Source, source))
         fields = [name for name in like.fields if name in frame] if like else fields
         return _from_table(frame, list(fields), separator, basket, id, like)
     if named := [name for name in (*fields, basket, id) if name not in (None, ITEM)]:
         raise InputError(
             f"There is no column {named[0]!r}: lists, .txt and .dat files have no columns. "
-            "Name none, or give a table such as a .csv file."
+            "Name none, or give a table: a .csv file, or a .txt one with ::format=tsv."
         )
-    if is_lists:
+    if path is None:
         lists: Any = source.to_list() if isinstance(source, pl.Series) else source
         return from_lists(lists if isinstance(lists, list) else list(lists))
     if like and len(like.separators) == 1:
         separator = separator or like.separators[0]
-    return from_lines(_read_text(Path(str(source))), separator)
+    return from_lines(read_utf8(path), separator)
 
 
 def _read_table(source: Source) -> pl.DataFrame:
@@ -73,24 +77,9 @@ def _read_table(source: Source) -> pl.DataFrame:
         return read_table(source)
     except InputError as error:
         if isinstance(source, str | os.PathLike) and "header" in str(error):
-            hint = "If each line is a basket, with no header, end the file's name in .txt."
+            hint = "If each line is a basket, with no header, add ::format=txt to the path."
             raise InputError(f"{error} {hint}") from error
         raise
-
-
-def _read_text(path: Path) -> bytes:
-    try:
-        data = path.read_bytes()
-        data = gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-        decode(data)  # Refuses what is not UTF-8.
-        return data.removeprefix(codecs.BOM_UTF8)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        cause = "it is cut short or not gzip. Copy it again, or correct its ending."
-    except OSError as error:
-        cause = f"{error.strerror}. Check the path."
-    except InputError as error:
-        cause = str(error)
-    raise InputError(f"Cannot read {str(path)!r}: {cause}")
 
 
 def _from_table(

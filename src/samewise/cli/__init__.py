@@ -13,12 +13,15 @@ _COMMANDS = ("commands", "mining", "hardening", "explaining", "reviewing")
 
 def main() -> None:
     gc.disable()  # A run is short, and the collector would only rescan the modules being imported.
-    from samewise.cli.app import app
+    from samewise.runtime.interrupts import stopping_promptly
 
-    for name in _COMMANDS:
-        import_module(f"samewise.cli.{name}")
     try:
-        app(prog_name="samewise")
+        with stopping_promptly():
+            from samewise.cli.app import app
+
+            for name in _COMMANDS:
+                import_module(f"samewise.cli.{name}")
+            app(prog_name="samewise")
     except InputError as error:
         print(f"samewise: {error}", file=sys.stderr)
         sys.exit(2)

@@ -1,16 +1,36 @@
 """The application that every command joins, and how a command runs its verb."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from typer import Typer
+from typer import Typer, TyperException
+from typer.core import TyperGroup
 
 from samewise.cli.progress import showing_progress
+from samewise.runtime.locations import locate
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """A complaint about usage may quote an argument, which may be a URL with a password."""
+        try:
+            return super().invoke(ctx)
+        except TyperException as error:
+            for word in sys.argv:
+                if url := re.search(r"\w\w+://.*", word, re.S):
+                    error.message = error.message.replace(url[0], str(locate(url[0])))
+            raise
+
 
 app = Typer(
+    cls=_Commands,
+    epilog="Options may follow any path, as in book.xlsx::sheet=March::header_row=3; the others "
+    "are delimiter, encoding and format. A table may also be - for a pipe, or a URL such as "
+    "sqlite:///shop.db::table=people.",
     help="Find the rows that are the same thing, with no settings and no labels.",
     no_args_is_help=True,
     add_completion=False,

@@ -12,6 +12,7 @@ import polars as pl
 from samewise.fields.cleaning import clean
 from samewise.fields.field import Kind
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import locate
 from samewise.tables import as_text, read_table
 
 MOST_LEVELS = 16
@@ -49,6 +50,7 @@ class Hierarchy:
     @classmethod
     def read(cls, file: str | PathLike[str]) -> Self:
         """Read a table with a column `parent`, and `category`, `name` or else one other."""
+        file = locate(file)
         table = read_table(file)
         above = [name for name in table.columns if name.strip().lower() == "parent"]
         below = [name for name in table.columns if name not in above]

@@ -1,7 +1,7 @@
 """Read and write files and frames. No other package knows a format."""
 
 from samewise.tables.columns import added_column, free_name, require_columns, row_ids, stack
-from samewise.tables.files import check_output, is_map, read_table, write_table
+from samewise.tables.files import check_output, holds_lists, is_map, read_table, write_table
 from samewise.tables.frames import Source, to_kind_of, with_columns_like
 from samewise.tables.geometry import (
     as_wkb,
@@ -13,6 +13,7 @@ from samewise.tables.geometry import (
 )
 from samewise.tables.headers import plain_headers
 from samewise.tables.outputs import check_writable, replacing
+from samewise.tables.streams import ending_of, read_utf8
 from samewise.tables.text import as_text
 
 __all__ = [
@@ -22,14 +23,17 @@ __all__ = [
     "as_wkb",
     "check_output",
     "check_writable",
+    "ending_of",
     "free_name",
     "geometry_in",
+    "holds_lists",
     "is_geometry",
     "is_map",
     "plain_headers",
     "points_as_wkb",
     "projection_of",
     "read_table",
+    "read_utf8",
     "replacing",
     "require_columns",
     "row_ids",

@@ -1,100 +1,137 @@
 """CSV and TSV, read as text."""
 
-import codecs
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import IO
 
 import polars as pl
 
 from samewise.runtime.errors import InputError
-from samewise.tables.encoding import decode
-from samewise.tables.headers import header_names
+from samewise.runtime.locations import File
+from samewise.tables.dialects import DELIMITERS, delimiter_of
+from samewise.tables.headers import TOP_ROWS, below_header, find_header
+from samewise.tables.limits import MOST_CELL_BYTES, check_width, too_long
 from samewise.tables.text import full_text
 
-_SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
-_QUOTE_CURE = 'Put each cell that holds a quote in quotes, and double the ones inside: "5"" nail".'
+_BATCH = 20_000
 
 
-def read_delimited(data: bytes, separator: str) -> pl.DataFrame:
-    """Parse `data`, whose first line names the columns. Blank lines are not rows."""
-    body = data.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
-    if body.endswith((b"\n\n", b"\n\r\n")):  # Stripping copies the file, so only if need be.
-        body = body.rstrip(b"\r\n")
-    if not body:
-        raise InputError("it is empty. Its first line must name the columns.")
-    _check_dialect(decode(io.BytesIO(body).readline()), separator)
-    try:
-        # Read as data, the header escapes Polars' renaming of repeated names.
-        grid = pl.read_csv(body, separator=separator, has_header=False, infer_schema=False)
-    except pl.exceptions.PolarsError as error:
-        _filled_lines(decode(data), separator)
-        raise InputError(f'a quote (") stands inside an unquoted cell. {_QUOTE_CURE}') from error
-    if _has_short_lines(grid, body, separator):
-        filled = _filled_lines(decode(data), separator)
-        if len(filled) != grid.height:
-            raise InputError("its line endings are mixed. Save it with LF or CRLF throughout.")
-        grid = grid.filter(pl.Series(filled))
-    names = header_names(grid)
-    return pl.DataFrame({name: grid[key].slice(1) for key, name in names.items()})
+def read_delimited(data: bytes, usual: str, file: File, notes: list[str]) -> pl.DataFrame:
+    """Parse UTF-8 `data`, whose delimiter is `usual` unless it or the `file` shows another."""
+    delimiter, above = file.delimiter, (file.header_row or 1) - 1
+    if hint := re.match(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', data):  # Excel's own note.
+        delimiter, data = delimiter or hint[1].decode(), data[hint.end() :]
+    top = list(islice(_lines(data), above, above + TOP_ROWS))
+    if any(len(line) > MOST_CELL_BYTES for line in top):
+        raise too_long("one of its first lines")
+    if not "".join(top).strip():
+        raise InputError(f"it is empty from line {above + 1:,}, which must name the columns.")
+    delimiter = delimiter or delimiter_of(top, usual)
+    with _long_cells():
+        if file.header_row is None:
+            above = _lines_above_header(top, delimiter, notes)
+        lines = _lines(data)
+        start = sum(len(line.encode()) for line in islice(lines, above))
+        grid = _grid(data[start:], next(lines), delimiter, above)
+    names, kept = below_header(grid, notes)
+    rows = grid.slice(1) if kept.all() else grid.slice(1).filter(kept)
+    return pl.DataFrame({name: rows[key] for key, name in names.items()})
 
 
-def write_delimited(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
+def write_delimited(frame: pl.DataFrame, file: IO[bytes], delimiter: str) -> None:
     """Write `frame` as UTF-8. A null is an empty cell and an empty string is `""`."""
     cells = {
         column.name: column if column.dtype.is_numeric() else full_text(column) for column in frame
     }
-    pl.DataFrame(cells).write_csv(file, separator=separator)
+    pl.DataFrame(cells).write_csv(file, separator=delimiter)
 
 
-def _check_dialect(first_line: str, separator: str) -> None:
-    """Refuse the files that would parse without complaint as one long column or one long row."""
-    header = re.sub(r'"[^"]*"', "", first_line).rstrip("\r\n")
-    if "\r" in header:
-        raise InputError("its lines end in a bare CR. Save it with LF or CRLF line endings.")
-    if re.fullmatch("sep=.", header):
-        raise InputError(f"it starts with the Excel hint {header!r}. Remove that line.")
-    commonest = max([separator, *_SEPARATORS], key=header.count)
-    if commonest != separator:
-        raise InputError(
-            f"its header is separated by {_SEPARATORS[commonest]}, not {_SEPARATORS[separator]}. "
-            "Save it with commas as .csv, with tabs as .tsv, or as .xlsx."
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    usual = csv.field_size_limit(2**31 - 1)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+def _lines_above_header(top: list[str], delimiter: str, notes: list[str]) -> int:
+    reader = csv.reader(top, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    rows: list[list[str]] = []
+    for cells in reader:
+        check_width(len(cells))
+        rows += [cells, *[[]] * (reader.line_num - len(rows) - 1)]  # A row for each line.
+    return find_header(rows, notes)
+
+
+def _grid(body: bytes, header: str, delimiter: str, above: int) -> pl.DataFrame:
+    """The header and the rows below it, as text.
+
+    Polars reads a regular file. It pads short lines silently and knows no other line ending or
+    spacing, so Python's slower reader takes the rest, and names the line that is at fault.
+    """
+    if body.endswith((b"\n\n", b"\n\r\n", b"\r\r")):  # Stripping copies the file.
+        body = body.rstrip(b"\r\n")
+    between = re.sub(r'"[^"]*"', '""', header)
+    check_width(between.count(delimiter) + 1)
+    spaced = delimiter != " " and 0 < between.count(delimiter) == between.count(f"{delimiter} ")
+    if not spaced and not header.endswith("\r"):
+        try:
+            # Read as data, the header escapes Polars' renaming of repeated names.
+            grid = pl.read_csv(body, separator=delimiter, has_header=False, infer_schema=False)
+        except pl.exceptions.PolarsError:
+            pass
+        else:
+            if not _has_short_lines(grid, body, delimiter):
+                return grid
+    records = _records(_lines(body), delimiter, spaced, above)
+    batches = iter(lambda: list(islice(records, _BATCH)), [])
+    return pl.concat(
+        pl.DataFrame(
+            pl.Series(str(at), [cell or None for cell in cells], pl.String)
+            for at, cells in enumerate(zip(*batch, strict=True))
         )
+        for batch in batches
+    )
 
 
-def _has_short_lines(grid: pl.DataFrame, body: bytes, separator: str) -> bool:
-    """Whether Polars padded a line with nulls, which it does silently."""
+def _has_short_lines(grid: pl.DataFrame, body: bytes, delimiter: str) -> bool:
     if grid.width == 1 or not grid.to_series(-1).has_nulls():
         return False
-    between_cells = body.count(separator.encode())
+    between_cells = body.count(delimiter.encode())
     if b'"' in body:
-        inside = grid.select(pl.all().str.count_matches(separator, literal=True).sum())
+        inside = grid.select(pl.all().str.count_matches(delimiter, literal=True).sum())
         between_cells -= sum(inside.row(0))
     return between_cells != grid.height * (grid.width - 1)
 
 
-def _filled_lines(text: str, separator: str) -> list[bool]:
-    """Say which records are not blank lines, or raise `InputError` at the first malformed one."""
-    reader = csv.reader(io.StringIO(text.rstrip("\r\n"), ""), delimiter=separator, strict=True)
-    filled: list[bool] = []
-    width, line = 0, 1
-    usual_limit = csv.field_size_limit(2**31 - 1)
+def _records(lines: Iterable[str], delimiter: str, spaced: bool, above: int) -> Iterator[list[str]]:
+    """Yield the records, less blank lines, or raise `InputError` at the first malformed one."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    width, line = 0, above + 1
     try:
         for cells in reader:
-            width = width or len(cells)
-            blank = len(cells) <= 1 and not "".join(cells).strip()
-            if not blank and len(cells) != width:
+            width = width or len(cells) or 1
+            if len(cells) == width or (width == 1 and not cells):
+                yield cells or [""]
+            elif "".join(cells).strip():
                 raise InputError(
-                    f"line {line:,} has {len(cells)} cell(s) but the header has {width}. "
-                    "Give every line the same number, quote cells that hold "
-                    f"{_SEPARATORS[separator]}, and remove any title or footer lines."
+                    f"line {line:,} has {len(cells)} cell(s) but the header has {width}. Give "
+                    "every line the same number, quote cells that hold a "
+                    f"{DELIMITERS.get(delimiter, repr(delimiter))}, and remove any footer. If the "
+                    "header was misread, add ::header_row= or ::delimiter= to the path."
                 )
-            if width:
-                filled.append(not blank)
-            line = reader.line_num + 1
+            line = above + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {line:,} has an unmatched quote. {_QUOTE_CURE}") from error
-    finally:
-        csv.field_size_limit(usual_limit)
-    return filled
+        raise InputError(
+            f"line {line:,} has an unmatched quote. "
+            'Put each cell that holds a quote in quotes, and double the ones inside: "5"" nail".'
+        ) from error

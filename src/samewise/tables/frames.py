@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.tables.geometry import (
     from_shapes,
     geometry_in,
@@ -19,7 +20,6 @@ from samewise.tables.geometry import (
     wkt_of,
 )
 from samewise.tables.headers import check_distinct
-from samewise.tables.outputs import FilePath
 from samewise.tables.values import column_of
 
 

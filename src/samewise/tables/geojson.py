@@ -10,7 +10,6 @@ import polars as pl
 
 from samewise.runtime.errors import InputError
 from samewise.tables.columns import free_name
-from samewise.tables.encoding import decode
 from samewise.tables.geometry import from_shapes, shapes_in
 from samewise.tables.json_lines import frame_of, parse_json, read_objects, write_json_lines
 
@@ -62,7 +61,7 @@ def write_geojson(
 def _collection(data: bytes) -> tuple[list[Any], dict[str, Any]]:
     """The features, and the coordinate system that files from before the RFC may name."""
     try:
-        whole = parse_json(decode(data))
+        whole = parse_json(data.decode())
     except json.JSONDecodeError as error:
         raise InputError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}). {_CURE}"

@@ -6,8 +6,8 @@ from typing import IO, Any
 import polars as pl
 
 from samewise.runtime.errors import InputError
-from samewise.tables.encoding import decode
 from samewise.tables.headers import check_distinct
+from samewise.tables.limits import check_sparse, too_deep
 from samewise.tables.text import full_text
 from samewise.tables.values import column_of
 
@@ -25,7 +25,7 @@ def read_json_lines(data: bytes) -> pl.DataFrame:
 
 def read_objects(data: bytes) -> list[dict[str, Any]]:
     rows = []
-    for number, line in enumerate(decode(data).split("\n"), start=1):
+    for number, line in enumerate(data.decode().split("\n"), start=1):
         if not line.strip():
             continue
         try:
@@ -43,7 +43,13 @@ def read_objects(data: bytes) -> list[dict[str, Any]]:
 
 def frame_of(rows: list[dict[str, Any]]) -> pl.DataFrame:
     names = dict.fromkeys(name for row in rows for name in row)
-    return pl.DataFrame({name: column_of(name, [row.get(name) for row in rows]) for name in names})
+    check_sparse(len(rows), len(names), "Keep the keys that the job needs, or save it as Parquet.")
+    try:
+        return pl.DataFrame({key: column_of(key, [row.get(key) for row in rows]) for key in names})
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"the text {error.object[: error.end][-40:]!r} ends in half a character. Mend it."
+        ) from None
 
 
 def write_json_lines(frame: pl.DataFrame, file: IO[bytes]) -> None:
@@ -59,7 +65,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return row
 
 
-parse_json = json.JSONDecoder(object_pairs_hook=_object).decode
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise too_deep() from None
 
 
 def _fits(dtype: object) -> bool:

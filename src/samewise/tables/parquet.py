@@ -7,14 +7,23 @@ from typing import IO, Any
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.tables.footers import unpacked_bytes
 from samewise.tables.geometry import geometry_column, is_geometry, metadata_of
+from samewise.tables.limits import MOST_LEVELS, check_unpacked, check_width, too_deep
 
 
 def read_parquet(data: bytes) -> pl.DataFrame:
     try:
+        _check_size(data)
         frame = pl.read_parquet(data)
         geo = pl.read_parquet_metadata(io.BytesIO(data)).get("geo")
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except (
+        OSError,
+        LookupError,
+        StopIteration,
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+    ) as error:
         raise InputError(
             "it is damaged or not Parquet. Export it again, or correct its ending."
         ) from error
@@ -33,6 +42,21 @@ def write_parquet(frame: pl.DataFrame, file: IO[bytes]) -> None:
     columns = {column.name: _description(column) for column in frame if is_geometry(column)}
     geo = {"version": "1.1.0", "primary_column": next(iter(columns), None), "columns": columns}
     frame.write_parquet(file, metadata={"geo": json.dumps(geo)} if columns else None)
+
+
+def _check_size(data: bytes) -> None:
+    schema = pl.read_parquet_schema(io.BytesIO(data))
+    check_width(len(schema))
+    if max(map(_levels, schema.values()), default=0) > MOST_LEVELS:
+        raise too_deep()
+    cure = "If that is right, read it with Polars and pass the frame."
+    check_unpacked(unpacked_bytes(data), len(data), cure)
+
+
+def _levels(dtype: object) -> int:
+    if isinstance(dtype, pl.Struct):
+        return 1 + max((_levels(field.dtype) for field in dtype.fields), default=0)
+    return 1 + _levels(dtype.inner) if isinstance(dtype, pl.List | pl.Array) else 0
 
 
 def _shapes(column: pl.Series, described: dict[str, Any]) -> pl.Series:

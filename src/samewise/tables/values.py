@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from samewise.tables.limits import check_nesting
 from samewise.tables.text import cell_text
 
 
@@ -19,6 +20,8 @@ def column_of(name: str, values: list[Any]) -> pl.Series:
     types = set(map(type, values)) - {NoneType}
     if types <= {str}:
         return pl.Series(name, values, pl.String)
+    if types & {list, tuple, dict}:
+        check_nesting(values)
     if str not in types:
         try:
             typed = pl.Series(name, values, strict=False)

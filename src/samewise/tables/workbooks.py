@@ -1,15 +1,22 @@
 """Excel workbooks."""
 
+import zlib
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import IO, Any
+from zipfile import BadZipFile
 
 import fastexcel
 import polars as pl
 
 from samewise.runtime.errors import InputError
-from samewise.tables.headers import header_names
+from samewise.runtime.interrupts import scratch
+from samewise.runtime.locations import File
+from samewise.tables.headers import TOP_ROWS, below_header, find_header
+from samewise.tables.sheets import check_workbook, chosen_sheet
 from samewise.tables.text import as_text, full_text
 
 _MAX_ROWS = 1_048_575  # Below the header.
@@ -20,36 +27,30 @@ _DAY_OF_BARE_TIMES = date(1899, 12, 31)
 _FIRST_DATE = datetime(1900, 3, 1)  # Excel takes 1900 for a leap year and knows no earlier one.
 
 
-def read_workbook(data: bytes) -> pl.DataFrame:
-    """Read the one visible sheet that holds cells. Empty rows are not rows."""
+def read_workbook(data: bytes, file: File, notes: list[str]) -> pl.DataFrame:
     try:
+        check_workbook(data)
         book = fastexcel.read_excel(data)
-        sheets = [
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in book.sheet_names
-        ]
-        sheets = [sheet for sheet in sheets if sheet.visible == "visible" and sheet.width]
-        if not sheets:
-            raise InputError("it is empty. Its first row must name the columns.")
-        if len(sheets) > 1:
-            listed = ", ".join(repr(sheet.name) for sheet in sheets)
-            raise InputError(
-                f"{len(sheets)} sheets hold data ({listed}). Hide or remove all but one."
-            )
-        return _read_sheet(book, sheets[0])
-    except fastexcel.FastExcelError as error:
+        return _read_sheet(book, chosen_sheet(book, file.sheet, notes), file.header_row, notes)
+    except (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             "it is damaged, password-protected or not a workbook. Save it again as .xlsx."
         ) from error
 
 
-def _read_sheet(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
+def _read_sheet(
+    book: fastexcel.ExcelReader,
+    sheet: fastexcel.ExcelSheet,
+    header_row: int | None,
+    notes: list[str],
+) -> pl.DataFrame:
     """fastexcel gives a column one type, so each is read as text, as numbers and as it guesses."""
     grid = sheet.to_polars()
-    filled = grid.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-    names = header_names(grid.filter(filled))
-    start = filled.arg_true()[0] + 1
-    texts = grid.slice(start)
+    if (header_row or 1) > grid.height:
+        raise InputError(f"the sheet is empty from row {header_row or 1:,}.")
+    start = header_row or find_header(grid.head(TOP_ROWS).rows(), notes) + 1
+    names, kept = below_header(grid.slice(start - 1), notes)
+    texts = grid.slice(start).filter(kept)
     if used := [column.name for column in texts if column.str.contains(r"\d|true|false").any()]:
         load = partial(
             book.load_sheet,
@@ -59,11 +60,9 @@ def _read_sheet(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.
             use_columns=used,
             schema_sample_rows=None,
         )
-        numbers, guesses = load(dtypes="float").to_polars(), load().to_polars()
+        numbers, guesses = (load(dtypes=kind).to_polars().filter(kept) for kind in ("float", None))
         texts = texts.with_columns(_exact(texts[n.name], n, guesses[n.name]) for n in numbers)
-    return pl.DataFrame({name: texts[key] for key, name in names.items()}).filter(
-        filled.slice(start)
-    )
+    return pl.DataFrame({name: texts[key] for key, name in names.items()})
 
 
 def _exact(text: pl.Series, number: pl.Series, guess: pl.Series) -> pl.Series:
@@ -97,7 +96,9 @@ def write_workbook(frame: pl.DataFrame, file: IO[bytes]) -> None:
     _check_size(frame)
     texts = pl.DataFrame({column.name: full_text(column) for column in frame})
     _check_lengths(texts)
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    with scratch(Path(mkdtemp(prefix="samewise-"))) as folder:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
+        book = xlsxwriter.Workbook(file, options)
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         day = book.add_format({"num_format": "yyyy-mm-dd"})
@@ -119,6 +120,7 @@ def write_workbook(frame: pl.DataFrame, file: IO[bytes]) -> None:
                     sheet.write_datetime(row, position, value, style)
                 else:
                     _write_text(sheet, row, position, text)
+        book.close()  # This packs the rows, so it is not done on the way out of a failure.
 
 
 def _write_text(sheet: Any, row: int, position: int, text: str) -> None:

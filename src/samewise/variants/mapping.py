@@ -6,7 +6,7 @@ import polars as pl
 from samewise.baskets import Baskets
 from samewise.candidates.pairs import Pairs
 from samewise.runtime.errors import InputError
-from samewise.tables import as_text, require_columns
+from samewise.tables import as_text, plain_headers, require_columns
 from samewise.variants.finding import Variants
 from samewise.variants.links import REASONS
 
@@ -35,6 +35,7 @@ def replacements(mapping: pl.DataFrame, field: str) -> dict[str, str]:
     >>> replacements(pl.DataFrame({"value": ["a", "b", "c"], "usual": ["b", "c", None]}), "any")
     {'a': 'c', 'b': 'c'}
     """
+    mapping = plain_headers(mapping)
     try:
         require_columns(mapping, ["value", "usual"])
     except InputError as error:

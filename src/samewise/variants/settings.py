@@ -1,5 +1,6 @@
 """The user's choices on what counts as a variant, checked before any data is read."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
@@ -96,8 +97,10 @@ def _by_field(option: Any) -> list[tuple[str | None, Any]]:
     )
     named = []
     for one in option if several else [option]:
-        name, equals, rest = one.rpartition("=") if isinstance(one, str) else ("", "", one)
-        named.append((name if equals else None, rest))
+        # An = after :: or :// belongs to the file's own options.
+        start = re.split("::|://", one)[0] if isinstance(one, str) else ""
+        name, equals, _ = start.rpartition("=")
+        named.append((name, one[len(name) + 1 :]) if equals else (None, one))
     return named
 
 

@@ -1,23 +1,29 @@
 """Sets of values that mean the same: the user's own lists, or WordNet's."""
 
+import csv
 from collections.abc import Sequence
-from os import PathLike, fspath
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import File, FilePath, locate
+from samewise.tables.dialects import delimiter_of
+from samewise.tables.headers import TOP_ROWS
+from samewise.tables.streams import read_utf8, reading
 
 _WORDNET_FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 
 
-def read_synonyms(source: str | PathLike[str] | Sequence[Sequence[str]]) -> pl.DataFrame:
+def read_synonyms(source: FilePath | Sequence[Sequence[str]]) -> pl.DataFrame:
     """Give a row for each member of each set: the number of the `set`, and the `value`.
 
     >>> read_synonyms([["ml", "machine learning"]]).rows()
     [(0, 'ml'), (0, 'machine learning')]
     """
-    sets = _read(Path(source)) if isinstance(source, str | PathLike) else source
+    sets = _read(source) if isinstance(source, str | PathLike) else source
     if not isinstance(sets, Sequence) or not all(
         isinstance(one, list | tuple | set) and all(isinstance(value, str) for value in one)
         for one in sets
@@ -27,24 +33,24 @@ def read_synonyms(source: str | PathLike[str] | Sequence[Sequence[str]]) -> pl.D
     return pl.DataFrame(rows, {"set": pl.Int64, "value": pl.String}, orient="row")
 
 
-def _read(path: Path) -> list[list[str]]:
-    import csv
-
-    cannot = f"Cannot read the synonyms {fspath(path)!r}"
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        if path.name in _WORDNET_FILES:
-            return [_synset(line) for line in lines if line[:1].isdigit()]
-        rows = csv.reader((line for line in lines if line[:1] != "#"), skipinitialspace=True)
-        sets = [row for row in rows if len(row) > 1]
-    except OSError as error:
-        raise InputError(f"{cannot}: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{cannot}: it is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, IndexError, csv.Error):
-        raise InputError(f"{cannot}: a line is damaged. Copy the file again.") from None
-    if not sets:
-        raise InputError(f"{cannot}: no line has two values. Put commas between a line's values.")
+def _read(path: FilePath) -> list[list[str]]:
+    file = locate(path)
+    delimiter = file.delimiter if isinstance(file, File) else None
+    text = read_utf8(replace(file, delimiter=None) if isinstance(file, File) else file)
+    lines = [line for line in text.decode().splitlines(keepends=True) if not line.startswith(("#", '"#'))]
+    with reading(file):
+        try:
+            if Path(file).name in _WORDNET_FILES:
+                return [_synset(line) for line in lines if line[:1].isdigit()]
+            delimiter = delimiter or delimiter_of(lines[:TOP_ROWS], ",")
+            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+            sets = [row for row in rows if len(row) > 1]
+        except InputError:
+            raise
+        except (ValueError, IndexError, csv.Error):
+            raise InputError("a line is damaged, or has an unmatched quote. Mend it.") from None
+        if not sets:
+            raise InputError("no line has two synonyms. Put commas between a line's values.")
     return sets
 
 
