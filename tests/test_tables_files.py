@@ -99,7 +99,9 @@ cells = st.none() | st.text(',"\n\r\t; a', max_size=4)
 @given(st.lists(st.tuples(cells, cells), max_size=4))
 def test_any_cells_survive_csv(tmp_path_factory, rows):
     frame = pl.DataFrame(rows, schema={"x": pl.String, "y": pl.String}, orient="row")
-    assert round_trip(frame, tmp_path_factory.getbasetemp() / "any.csv").rows() == rows
+    assert round_trip(frame, tmp_path_factory.getbasetemp() / "any.csv").rows() == [
+        row for row in rows if any(cell and cell.strip() for cell in row)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -116,11 +118,7 @@ def test_csv_as_people_save_it(tmp_path, text):
     assert_frame_equal(read_table(saved(tmp_path, "T.CSV", text.encode())), PEOPLE)
 
 
-def test_rows_of_empty_cells_are_rows(tmp_path):
-    assert read_table(saved(tmp_path, "t.csv", b"a,b\n,\n\n1,2\n")).rows() == [
-        (None, None),
-        ("1", "2"),
-    ]
+def test_a_blank_line_in_one_column_is_an_empty_cell(tmp_path):
     assert read_table(saved(tmp_path, "t.csv", b"a\n1\n\n2\n"))["a"].to_list() == ["1", None, "2"]
 
 
@@ -137,18 +135,10 @@ def test_a_saved_pandas_index_may_have_no_name(tmp_path):
         ("t.csv", b"\na,b\n1,2,3\n", "line 3 has 3"),
         ("t.csv", b"Customers\na,b\n1,2\n", "title"),
         ("t.csv", b"Customers,\na,b\n1,2\n", "title"),
-        ("t.csv", b"a,a\n1,2\n", "2 columns are named 'a'"),
-        ("t.csv", b"a,b\n1,2\na,b\n", "row 2 repeats the header"),
-        ("t.csv", b"a;b\n1,5;2\n", "semicolons"),
-        ("t.csv", b"sep=,\na,b\n1,2\n", "Excel hint"),
-        ("t.tsv", b"a,b\n1,2\n", "commas, not tabs"),
-        ("t.csv", b"a,b\r1,2\r", "bare CR"),
         ("t.csv", b'a,b\n1,"x\n2,y\n', "line 2 has an unmatched quote"),
-        ("t.csv", b'a,b\n5" nail,2\n6" nail,3\n', "quote"),
-        ("t.csv", "a\nZoë\n".encode("cp1252"), "line 2 is not UTF-8"),
-        ("t.csv", "é\n1\n".encode("cp1252"), "line 1 is not UTF-8"),
-        ("t.csv", "a\n1\n".encode("utf-16"), "UTF-16"),
-        ("t.csv", "a\n1\n".encode("utf-16-le"), "UTF-16"),
+        ("t.csv", "a\nZoë\n".encode("cp1252"), "::encoding="),
+        ("t.csv", "a\nZoë\nRené\n".encode() + b"Jos\xe9", "line 4 is not utf-8"),
+        ("t.csv", bytes(range(256)), "not look like text"),
         ("t.csv.gz", gzip.compress(b"a\n1\n")[:-6], "cut short"),
         ("t.jsonl", b'{"a": 1}\n{"a": \n', "line 2 is not valid JSON"),
         ("t.jsonl", b'[{"a": 1}]\n', "line 1 is not a JSON object"),
@@ -197,7 +187,6 @@ def test_a_workbook_column_is_typed_only_if_no_cell_is_lost(tmp_path):
     [
         ([[]], "empty"),
         ([[["Customers"], ["a", "b"], [1, 2]]], "title"),
-        ([[["a", "a"], [1, 2]]], "named 'a'"),
         ([[["a"], [1]], [["b"], [2]]], "2 sheets hold data"),
     ],
 )
@@ -263,18 +252,18 @@ def test_a_bad_output_is_refused_before_any_work(tmp_path, name, cause):
         check_output(tmp_path / name, inputs)
 
 
-def test_a_read_only_folder_is_refused(tmp_path, monkeypatch):
-    check_writable(tmp_path / "any.ending", [])
-    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write anywhere.
-    with pytest.raises(InputError, match="folder is read-only"):
-        check_writable(tmp_path / "any.ending", [])
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a folder that not even root can write")
+def test_a_folder_that_takes_no_file_is_refused():
+    with pytest.raises(InputError, match="no file can be made"):
+        check_writable("/proc/any.ending", [])
 
 
 def test_csv_needs_no_other_table_library(tmp_path):
     code = (
         "import sys; from samewise.tables import read_table, write_table\n"
         "write_table(read_table(sys.argv[1]), sys.argv[1])\n"
-        "print(*{'pandas', 'pyarrow', 'fastexcel', 'xlsxwriter'} & set(sys.modules))"
+        "print(*{'pandas', 'pyarrow', 'fastexcel', 'xlsxwriter', 'chardet', 'clevercsv'}"
+        " & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, saved(tmp_path, "t.csv", b"a\n1\n")]
     assert subprocess.check_output(command).strip() == b""

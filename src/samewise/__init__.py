@@ -14,14 +14,17 @@ if TYPE_CHECKING:
     from samewise.fields.field import Field, Kind
     from samewise.matching.model import Model
     from samewise.runtime.errors import InputError
+    from samewise.runtime.locations import Database, File
     from samewise.synthetic import generate
     from samewise.web.reviewing import Reviewed, review
 
 __all__ = [
     "ActiveLearner",
     "Config",
+    "Database",
     "Explanation",
     "Field",
+    "File",
     "Hardened",
     "InputError",
     "Itemsets",
@@ -59,6 +62,7 @@ _HOMES = {
     "explain": "api.explaining",
     "Hardened": "api.hardening",
     "harden": "api.hardening",
+    **dict.fromkeys(("Database", "File"), "runtime.locations"),
     **dict.fromkeys(("Itemsets", "Predictions", "Rules"), "api.mined"),
     **dict.fromkeys(("itemsets", "predict", "rules"), "api.mining"),
 }

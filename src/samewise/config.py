@@ -10,6 +10,7 @@ from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field
 from samewise.matching.presets import PRESETS, Method
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import Database, File, locate
 from samewise.tables import replacing
 
 VERSION = 1
@@ -70,6 +71,9 @@ class Config:
     fields: tuple[Field, ...] = ()
 
     def __post_init__(self) -> None:
+        for name, file in self.files.items():
+            if isinstance(file, Database):  # As a string, it would show its password.
+                object.__setattr__(self, name, file)
         if self.threshold is not None and not 0 < self.threshold <= 1:
             raise InputError(f"The threshold must be above 0 and at most 1, not {self.threshold}.")
         if self.min_precision is not None and not 0 < self.min_precision <= 1:
@@ -92,9 +96,9 @@ class Config:
         return _DUPLICATE_FREE[self.duplicate_free] if self.duplicate_free else None
 
     @property
-    def files(self) -> dict[str, Path]:
+    def files(self) -> dict[str, File | Database]:
         """The settings that name an input file."""
-        return {name: Path(file) for name in _FILES if (file := getattr(self, name)) is not None}
+        return {name: locate(file) for name in _FILES if (file := getattr(self, name)) is not None}
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings that are not at their defaults, with a line for each field."""
@@ -104,7 +108,7 @@ class Config:
             if value == setting.default:
                 continue
             if setting.name in _FILES:
-                value = str(Path(value).absolute())
+                value = str(locate(value).under(Path.cwd()))
             if setting.name in ("keys", "fields"):
                 lines += [f"{setting.name} = [", *(f"    {_toml(item)}," for item in value), "]"]
             else:
@@ -115,10 +119,11 @@ class Config:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Config":
         """A relative file name starts from the folder of the config."""
+        path = locate(path)
         try:
             settings = _settings(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
             for name in settings.keys() & _FILES:
-                settings[name] = str(Path(path).parent / settings[name])
+                settings[name] = _from_folder(settings[name], Path(path).parent)
             return cls(**settings)
         except OSError as error:
             raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
@@ -126,6 +131,11 @@ class Config:
             raise InputError(f"The config {path} is not TOML in UTF-8: {error}.") from None
         except InputError as error:
             raise InputError(f"In the config {path}: {error}") from None
+
+
+def _from_folder(file: str, folder: Path) -> str | Database:
+    found = locate(file).under(folder)
+    return found if isinstance(found, Database) else str(found)
 
 
 def _toml(value: object) -> str:

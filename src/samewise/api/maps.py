@@ -11,8 +11,8 @@ from samewise.fields.field import Field, Kind
 from samewise.fields.positions import geometry_of, position_columns
 from samewise.merging import Merged
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.tables import check_output, free_name, geometry_in, is_geometry, is_map
-from samewise.tables.outputs import FilePath
 
 
 @dataclass(frozen=True)

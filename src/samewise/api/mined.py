@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -26,10 +25,9 @@ from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary, _count, _shown
-from samewise.tables import to_kind_of, write_table
+from samewise.tables import holds_lists, to_kind_of, write_table
 
 Writer = Callable[[Array], pl.Series]  # Makes a column of itemsets.
-_NESTED_ENDINGS = (".parquet", ".jsonl", ".ndjson")
 _MLXTEND = (*USUAL, "zhangs_metric", "jaccard", "certainty", "kulczynski")
 _FIELDS_LISTED = 12
 
@@ -63,9 +61,8 @@ class _Result:
 
     def write(self, path: File) -> None:
         """Parquet and JSON Lines get `frame`, and the flat formats `text`."""
-        nested = Path(path).name.lower().removesuffix(".gz").endswith(_NESTED_ENDINGS)
         with advancing("Writing"):
-            write_table(self.frame if nested else self.text, path)
+            write_table(self.frame if holds_lists(path) else self.text, path)
 
     def _rows(self, write: Writer) -> pl.DataFrame:
         raise NotImplementedError

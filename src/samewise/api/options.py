@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike, fspath
+from os import PathLike
 from typing import Any
 
 import polars as pl
@@ -16,6 +16,7 @@ from samewise.report.notebook import ROWS, first_duplicates, notebook_html
 from samewise.report.page import check_report
 from samewise.report.run import Run
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import locate
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
@@ -113,7 +114,7 @@ def read_job(
         if right is not None:
             return link_job(frames[0], read_table(right), config, model, listed(labels))
         sources = [
-            fspath(source) if isinstance(source, str | PathLike) else str(number)
+            str(locate(source)) if isinstance(source, str | PathLike) else str(number)
             for number, source in enumerate(tables, 1)
         ]
         return dedupe_job(frames, config, model, listed(labels), sources)

@@ -15,6 +15,7 @@ from samewise.matching.threshold import DOUBTFUL
 from samewise.pipeline import Outcome
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
+from samewise.runtime.locations import locate
 from samewise.tables import free_name
 
 
@@ -36,8 +37,8 @@ class Review:
             raise InputError(
                 f"The band to review must rise within 0 to 1, not run from {low:g} to {high:g}."
             )
-        path = Path(self.path)
-        if path.is_file() and path.stat().st_size and holds_answers(path):
+        path = locate(self.path)
+        if Path(path).is_file() and Path(path).stat().st_size and holds_answers(path):
             raise InputError(
                 f"The review file {str(path)!r} holds answers, which would be lost. "
                 "Give it as labels, and name a new file to review."

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from samewise.runtime.locations import locate
+
 
 class Side(StrEnum):
     both = "both"
@@ -22,7 +24,7 @@ class Method(StrEnum):
 
 
 def file_option(help: str, *flags: str) -> Any:
-    return Option(*flags, metavar="FILE", help=help, readable=False)
+    return Option(*flags, metavar="FILE", help=help, parser=locate)
 
 
 def column_option(help: str) -> Any:
@@ -30,7 +32,7 @@ def column_option(help: str) -> Any:
 
 
 def table_argument(help: str) -> Any:
-    return Argument(help=help, readable=False)
+    return Argument(help=help, parser=locate)
 
 
 Output = Annotated[

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os import PathLike, fspath
+from os import PathLike
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from samewise.clusters.answers import Answers
 from samewise.labels.names import RowNames
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
+from samewise.runtime.locations import locate
 from samewise.tables import (
     Source,
     added_column,
@@ -157,5 +158,5 @@ def blaming(what: str, source: Source) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        path = f" {fspath(source)!r}" if isinstance(source, str | PathLike) else ""
+        path = f" {str(locate(source))!r}" if isinstance(source, str | PathLike) else ""
         raise InputError(f"In the {what}{path}: {error}") from None

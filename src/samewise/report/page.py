@@ -7,15 +7,14 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import islice
-from os import fspath
 from pathlib import Path
 from typing import Any
 
 from samewise.report.limits import as_json, cut
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath, locate
 from samewise.summary import Summary
 from samewise.tables import check_writable, replacing
-from samewise.tables.outputs import FilePath
 
 _CHARTS = ("vendor/d3.min.js", "vendor/plot.umd.min.js")
 _SCRIPTS = {
@@ -84,7 +83,7 @@ def check_report(path: FilePath | None, others: Iterable[object]) -> None:
     check_writable(path, others)
     if path is not None and Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(
-            f"Cannot write {fspath(path)!r}: a report is a web page. End its name in .html."
+            f"Cannot write {str(locate(path))!r}: a report is a web page. End its name in .html."
         )
 
 

@@ -138,7 +138,8 @@ def locate(path: FilePath) -> File | Database:
         url, *parts = re.split(r"::(table|query)=", text, maxsplit=1)
         return Database(url, **dict(zip(parts[::2], parts[1::2], strict=True)))
     name, *parts = re.split(r"::([\w-]+)=", text)
-    options = {k.replace("-", "_"): v for k, v in zip(parts[::2], parts[1::2], strict=True)}
+    keys = [key.replace("-", "_") for key in parts[::2]]
+    options: dict[str, Any] = dict(zip(keys, parts[1::2], strict=True))
     for unknown in options.keys() - _OPTIONS[File]:
         raise InputError(
             f"A file has no option {unknown!r}. Use {', '.join(_OPTIONS[File])}; or name a "

@@ -16,7 +16,7 @@ from samewise.tables.values import column_of
 _BATCH = 20_000
 _POSTGRES_NAME_BYTES = 63
 _CONNECT_SECONDS = 10
-_PLAIN_TYPES = {
+_PLAIN_TYPES: dict[Any, str] = {
     **dict.fromkeys((pl.Int8, pl.Int16, pl.Int32, pl.Int64), "BIGINT"),
     **dict.fromkeys((pl.UInt8, pl.UInt16, pl.UInt32), "BIGINT"),
     **dict.fromkeys((pl.Float32, pl.Float64), "DOUBLE PRECISION"),

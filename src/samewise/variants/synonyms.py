@@ -37,7 +37,9 @@ def _read(path: FilePath) -> list[list[str]]:
     file = locate(path)
     delimiter = file.delimiter if isinstance(file, File) else None
     text = read_utf8(replace(file, delimiter=None) if isinstance(file, File) else file)
-    lines = [line for line in text.decode().splitlines(keepends=True) if not line.startswith(("#", '"#'))]
+    lines = [
+        line for line in text.decode().splitlines(keepends=True) if not line.startswith(("#", '"#'))
+    ]
     with reading(file):
         try:
             if Path(file).name in _WORDNET_FILES:

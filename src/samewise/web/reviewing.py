@@ -15,6 +15,7 @@ from samewise.api.review.session import Session
 from samewise.api.review.spellings import Spellings
 from samewise.config import Config
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import locate
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
 from samewise.tables import Source, check_writable, to_kind_of
@@ -91,7 +92,10 @@ def reviewing(
     check_writable(labels, inputs)
     check_writable(mapping, [*inputs, labels])
     sources = {"table": table} if right is None else {"left": table, "right": right}
-    titles = [Path(s).name if isinstance(s, str | PathLike) else n for n, s in sources.items()]
+    titles = [
+        Path(str(locate(s))).name if isinstance(s, str | PathLike) else n
+        for n, s in sources.items()
+    ]
     with listen(port) as listener:
         with thread_limit(threads):
             job = read_job([table], right, config)
