@@ -3,6 +3,7 @@
 import numpy as np
 
 from samewise.candidates.pairs import Pairs
+from samewise.candidates.sorted_keys import UNDEFINED
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
@@ -12,12 +13,13 @@ _NEAREST = 4
 
 def neighbours_of_neighbours(records: Records, pairs: Pairs, least_rarity: float) -> Pairs:
     """Pair each record's nearest few with each other, if its equal values with each are so rare."""
+    defining = np.array([field.defining for field in records.fields])
 
     def equal_rarity(part: slice) -> Array:
         left, right = (records.codes.take(s[part], axis=0) for s in (pairs.left, pairs.right))
-        return np.asarray(
-            np.where((left == right) & (left >= 0), records.rarity[left], 0).sum(axis=1)
-        )
+        equal = (left == right) & (left >= 0)
+        needed = np.where(equal[:, defining].any(axis=1), 1, UNDEFINED)
+        return np.asarray(np.where(equal, records.rarity[left], 0).sum(axis=1) / needed)
 
     rarity = np.concatenate(parallel_map(equal_rarity, batches(len(pairs), 50_000)))
     strong = np.flatnonzero((rarity >= least_rarity) & (pairs.left != pairs.right))

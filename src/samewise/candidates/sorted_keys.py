@@ -16,6 +16,9 @@ from samewise.runtime.threads import parallel_map
 WINDOW = 4
 MOST_KEY_FIELDS = 7
 _BESIDE_A_POSITION = 5
+# Where no defining field is equal, the other values must be this many times as rare: a town, its
+# postcode and its state are rare in sum, but they say one thing.
+UNDEFINED = 1.5
 
 Key = tuple[int, int]  # Two field numbers.
 
@@ -86,7 +89,7 @@ def _slide(
                 if codes[a, field] == codes[b, field] and codes[a, field] >= 0:
                     shared += rarity[codes[a, field]]
                     defined += defining[field]
-            if shared >= least or defined >= 3:
+            if shared >= least * (1 if defined else UNDEFINED) or defined >= 3:
                 left[found], right[found] = a, b
                 found += 1
     return found
