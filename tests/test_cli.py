@@ -88,7 +88,8 @@ def test_a_new_process_repeats_the_run_under_any_hash_seed(run):
 def test_the_demo_runs_once_in_a_folder(run):
     code, out, _ = run("demo here")
     assert code == 0
-    assert out.count("Pairwise") == 2
+    assert out.count("Pairwise") == 3
+    assert "Exact mining finds" in out
     assert pl.read_csv("here/linked.csv").height > 0
     assert run("demo here")[0] == 2
 
