@@ -89,12 +89,14 @@ class Outputs:
         if self.model is not None:
             outcome.model.save(self.model)
 
-    def write_report(self, summary: Summary, run: Run, threads: int | None) -> None:
+    def write_report(
+        self, summary: Summary, run: Run, inputs: Sequence[Source], threads: int | None
+    ) -> None:
         if self.report is not None:
             from samewise.report.records import records_page
 
             with thread_limit(threads), advancing("Reporting"):
-                records_page(summary, run).write(self.report)
+                records_page(summary, run).write(self.report, inputs)
 
 
 def read_job(

@@ -104,7 +104,7 @@ def dedupe(
     records.write(merged, shapes)
     run = Run(job, outcome, clusters)
     summary = summarise_clusters(job, outcome, clusters).with_review(doubtful)
-    outputs.write_report(summary, run, threads)
+    outputs.write_report(summary, run, sources, threads)
     several = len(sources) > 1
     return Result(
         table=to_kind_of(whole, sources[0])
@@ -200,7 +200,7 @@ def link(
     records.write(merged, shapes)
     run = Run(job, outcome, links)
     summary = summarise_links(job, outcome, links).with_review(doubtful)
-    outputs.write_report(summary, run, threads)
+    outputs.write_report(summary, run, [left, right], threads)
     return Result(
         table=to_kind_of(matches, left),
         model=outcome.model,

@@ -47,10 +47,10 @@ def cards(run: Run, groups: Sequence[Group], fields: Sequence[int]) -> Iterator[
 
 
 def _marked(texts: list[str], kind: Kind) -> list[Any]:
-    """The first against the second, and every other against the first. Positions have the map."""
+    """The second against the first, and every other against the second. Positions have a map."""
     if kind is Kind.POSITION:
         return [[(text, False)] * bool(text) for text in texts]
-    return [*marked(texts[0], texts[1]), *(marked(texts[0], text)[1] for text in texts[2:])]
+    return [*marked(texts[0], texts[1]), *(marked(text, texts[1])[0] for text in texts[2:])]
 
 
 def _by_table(run: Run, rows: Array) -> Iterator[tuple[int, Array]]:

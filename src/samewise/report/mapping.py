@@ -1,8 +1,9 @@
 """The report of `harden`: each variant beside its usual spelling."""
 
 import polars as pl
+from rapidfuzz.distance import Indel
 
-from samewise.explanation import marked
+from samewise.explanation import Run, marked
 from samewise.report.limits import CUT, LABEL, cut_cells, within
 from samewise.report.page import Page
 from samewise.summary import Summary
@@ -20,7 +21,7 @@ def mapping_page(summary: Summary, mapping: pl.DataFrame) -> Page:
     rows = within(
         _BYTES,
         (
-            (place, field, *marked(value, usual), *others)
+            (place, field, *_changed(value, usual), *others)
             for field, value, usual, (place, *others) in zip(*texts, rest, strict=True)
         ),
     )
@@ -33,3 +34,19 @@ def mapping_page(summary: Summary, mapping: pl.DataFrame) -> Page:
         )
     data = {"total": len(mapping), "rows": [row[1:] for row in sorted(rows)]}
     return Page(verb="harden", summary=summary, view="mapping", data=data, left_out=left_out)
+
+
+def _changed(value: str, usual: str) -> tuple[list[Run], list[Run]]:
+    """Where the words are the same, the case, spacing and punctuation are what changed.
+
+    >>> _changed("St. Ives", "St Ives")
+    ([('St', False), ('.', True), (' Ives', False)], [('St', False), (' Ives', False)])
+    """
+    left, right = marked(value, usual)
+    if any(differs for _, differs in left + right):
+        return left, right
+    steps = Indel.opcodes(value, usual)
+    return (
+        [(value[a:b], tag != "equal") for tag, a, b, _, _ in steps if a < b],
+        [(usual[a:b], tag != "equal") for tag, _, _, a, b in steps if a < b],
+    )

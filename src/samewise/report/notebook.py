@@ -23,7 +23,7 @@ _STYLE = """<style>
 .samewise dl > dt, .samewise .caption { font-weight: normal; opacity: 0.7; }
 .samewise table { margin: 0 0 0.4em; border-collapse: collapse; table-layout: auto; }
 .samewise table tr > th, .samewise table tr > td {
-  padding: 0.3em 0.7em; border-bottom: 1px solid #8884; text-align: left; unicode-bidi: isolate;
+  padding: 0.3em 0.7em; border-bottom: 1px solid #8884; text-align: left; white-space: nowrap;
 }
 .samewise table tr > .number { text-align: right; font-variant-numeric: tabular-nums; }
 </style>"""

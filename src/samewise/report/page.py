@@ -7,6 +7,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,14 @@ class Page:
     data: dict[str, Any]
     left_out: Sequence[str]
 
-    def write(self, path: FilePath) -> None:
+    def write(self, path: FilePath, inputs: Iterable[object]) -> None:
+        """The page names those of the `inputs` that are files, without their folders."""
+        paths = [locate(one).local for one in inputs if isinstance(one, str | PathLike)]
+        names = ", ".join(path.name for path in paths if path)
         with replacing(path) as temporary:
-            temporary.write_bytes(self._html().encode(errors="replace"))
+            temporary.write_bytes(self._html(cut(names)).encode(errors="replace"))
 
-    def _html(self) -> str:
+    def _html(self, inputs: str) -> str:
         names = _SCRIPTS[self.view]
         scripts = [_static(name) for name in names]
         if _CHARTS[0] in names:
@@ -56,12 +60,12 @@ class Page:
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>samewise {self.verb}: {escape(self.summary.headline)}</title>
+<title>samewise {self.verb} {escape(inputs)}</title>
 <style>{_static("base.css")}{_static("report.css")}</style>
 </head>
 <body>
 <header>
-<p class="muted"><b>samewise</b> {self.verb}</p>
+<p class="muted"><b>samewise</b> {self.verb} {escape(inputs)}</p>
 <h1>{escape(self.summary.headline)}</h1>
 {tagged("p", self.summary.doubts, "note")}
 </header>

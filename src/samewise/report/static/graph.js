@@ -13,7 +13,7 @@ function ruleGraph(shown, width) {
     const added = [...rule.left, ...rule.right].filter((item) => !items.has(item));
     if (dots.length === GRAPH_RULES) break;
     if (dots.length && items.size + added.length > most) continue;
-    for (const item of added) items.set(item, { name: itemName(item), label: shortened(itemName(item), 20) });
+    for (const item of added) items.set(item, { name: itemName(item), label: shortened(item.value, 20), field: data.several ? shortened(item.field, 20) : "" });
     dots.push({ rule });
   }
   const names = [...items.values()];
@@ -33,12 +33,21 @@ function ruleGraph(shown, width) {
     color: { type: "identity" },
     marks: [
       Plot.link(into, { ...line, stroke: "var(--faint)", strokeWidth: 1 }),
-      Plot.arrow(outOf, { ...line, stroke: "var(--muted)", strokeWidth: 1, insetEnd: 12, headLength: 10 }),
+      Plot.arrow(outOf, { ...line, x2: (l) => landing(l)[0], y2: (l) => landing(l)[1], stroke: "var(--muted)", strokeWidth: 1, headLength: 10 }),
       Plot.dot(dots, { ...at, r: (dot) => dot.rule.support, fill: (dot) => liftColour(dot.rule) }),
       Plot.text(names, { ...at, text: "label", fill: "currentColor", stroke: "var(--surface)", strokeWidth: 5, fontWeight: 600 }),
+      Plot.text(names, { ...at, text: "field", dy: -11, fontSize: 10, fill: "var(--muted)", stroke: "var(--surface)" }),
       Plot.tip([...dots, ...names], Plot.pointer({ ...at, title: (node) => node.name ?? ruleTip(node.rule), lineWidth: 24, maxRadius: 16 })),
     ],
   });
+}
+
+/** Where an arrow meets the box round its item's label. */
+function landing({ source, target }) {
+  const [dx, dy] = [source.x - target.x, source.y - target.y];
+  const tall = target.field && dy > 0 ? 19 : 10;
+  const share = Math.min(target.half / Math.abs(dx), tall / Math.abs(dy), 1);
+  return [target.x + share * dx, target.y + share * dy];
 }
 
 /** Give each node an x and y: spread over the frame, with no label on another node. */
@@ -46,7 +55,7 @@ function layOut(names, dots, links, width, height) {
   const nodes = [...names, ...dots];
   const pen = document.createElement("canvas").getContext("2d");
   pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
-  for (const node of nodes) node.half = node.label ? pen.measureText(node.label).width / 2 + 4 : 7;
+  for (const node of nodes) node.half = node.label ? d3.max([node.label, node.field], (text) => pen.measureText(text).width) / 2 + 4 : 7;
   d3.forceSimulation(nodes)
     .force("links", d3.forceLink(links).distance(45))
     .force("apart", d3.forceManyBody().strength(-160))
@@ -60,7 +69,7 @@ function layOut(names, dots, links, width, height) {
   }
   for (let round = 0; round < 60; round++) {
     for (const [a, b] of d3.cross(nodes, nodes)) {
-      const overlap = 21 - Math.abs(a.y - b.y);
+      const overlap = (a.field || b.field ? 30 : 21) - Math.abs(a.y - b.y);
       if (a.index >= b.index || overlap <= 0 || Math.abs(a.x - b.x) >= a.half + b.half) continue;
       const push = (a.y < b.y ? -overlap : overlap) / 2;
       a.y += push;
@@ -68,7 +77,7 @@ function layOut(names, dots, links, width, height) {
     }
     for (const node of nodes) {
       node.x = Math.max(node.half - width / 2, Math.min(width / 2 - node.half, node.x));
-      node.y = Math.max(10 - height / 2, Math.min(height / 2 - 10, node.y));
+      node.y = Math.max(18 - height / 2, Math.min(height / 2 - 10, node.y));
     }
   }
 }

@@ -22,14 +22,14 @@ function placeMap(group) {
   // Wide enough for a few neighbours, unless those are so far off that the rows would merge.
   const own = Math.max(d3.max(rows, offset), 15);
   const context = d3.sort(neighbours.map(offset)).slice(0, 6).at(-1) ?? 0;
-  const reach = 1.55 * Math.max(own, Math.min(context, 5 * own));
+  const reach = 1.55 * Math.max(own, Math.min(context, Math.max(5 * own, 500)));
 
   function draw(width) {
     const height = 230;
     const scale = (2 * reach) / Math.min(width, height); // Metres a pixel.
     const [across, up] = [(scale * width) / 2, (scale * height) / 2];
     const at = { x: (point) => point[0] - middle[0], y: (point) => point[1] - middle[1] };
-    const near = neighbours.filter((p) => Math.abs(at.x(p)) < across && Math.abs(at.y(p)) < up);
+    const near = neighbours.filter((p) => Math.abs(at.x(p)) < across - 6 * scale && Math.abs(at.y(p)) < up - 6 * scale);
     const spots = []; // Rows too close to draw apart share one marker.
     for (const point of rows.filter(([, , place]) => place < group.ids.length)) {
       const spot = spots.find((s) => Math.hypot(s[0] - point[0], s[1] - point[1]) < 9 * scale);
@@ -58,30 +58,36 @@ function placeMap(group) {
   }
 
   const [a, b] = rows;
-  const apart = b?.[2] === 1 ? `A and B are ${distance(Math.hypot(b[0] - a[0], b[1] - a[1]))} apart. ` : "";
-  const caption = el("figcaption.muted.small", apart, neighbours.length > 0 && "Grey: their nearest neighbours.");
+  const missing = [0, 1].filter((place) => !rows.some((point) => point[2] === place)).map(letter);
+  const apart = missing.length
+    ? `No position for ${missing.join(" or ")}.`
+    : `A and B are ${distance(Math.hypot(b[0] - a[0], b[1] - a[1]))} apart.`;
+  const grey = neighbours.some((point) => offset(point) < reach) && " Grey dots are neighbours: point at one for its name.";
+  const caption = el("figcaption.muted.small", apart, grey);
   return el("figure.map", chart("A map of the rows and their neighbours", draw), caption);
 }
 
-/** A few rows stand side by side; more go one under another. */
+/** Two rows stand side by side; more go one under another. */
 function rowsTable(group) {
   const most = Math.max(4, ...group.evidence.map(Math.abs));
+  const pair = group.ids.length === 2;
   const side = (place) => (data.link ? ["left ", "right "][place] : "");
   const ids = group.ids.map((id, at) => el("th", el("b", letter(at)), " ", side(at), el("span.value", id)));
-  const lines = [[el("th"), ...ids, el("th", "Evidence", group.size > 2 && ", A to B")]];
+  const lines = [[el("th"), ...ids, el("th", "Evidence", !pair && " A–B")]];
   data.fields.forEach((field, at) => {
     if (group.cells[at].every((runs) => !runs.length)) return;
     const cells = group.cells[at].map((runs) => el("td", markedText(runs)));
     const name = el("th", el("span.value", field.name));
+    const longest = d3.max(group.cells[at], (runs) => plainText(runs).length);
+    if (!pair) name.style.minWidth = `${Math.min(longest, 10 + longest / 7, 30)}ch`;
     lines.push([name, ...cells, el("td", evidenceBar(group.evidence[at], most))]);
   });
-  const pair = group.ids.length === 2;
   const [head, ...body] = (pair ? lines : d3.transpose(lines)).map((cells) => el("tr", cells));
   return el("div.scroll", el(pair ? "table.pair" : "table.many", el("thead", head), el("tbody", body)));
 }
 
 function groupView(group) {
-  let title = data.link ? "Pair" : `Cluster ${group.cluster}`;
+  let title = `Cluster ${group.cluster}`;
   if (group.clusters) title = `Clusters ${group.clusters.join(" and ")}`;
   const mood = group.score >= 0.8 ? "same" : group.score > 0.2 ? "unsure" : "different";
   const score = `${group.cluster ? "lowest confidence" : "probability"} ${group.score.toFixed(2)}`;
@@ -113,7 +119,7 @@ function groupsCard() {
     current = at;
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === at));
     about.textContent = `${lists[at].about} ${
-      lists[at].groups[0].cluster ? "A is the least sure row and B its best match; marks show what differs from A." : ""
+      lists[at].groups[0].cluster ? "A is the least sure row and B its best match; marks show how the others differ from B." : ""
     }`;
     found = lists[at].groups.filter((group) => search.holds(textOf(group)));
     list.replaceChildren();

@@ -1,7 +1,7 @@
 "use strict";
 // A table that sorts by any column and turns pages.
 
-/** Each of the `columns` is {name, key(row), cell(row), number}. `show(rows)` fills the table. */
+/** Each of the `columns` is {name, key(row), cell(row), number, further}. `show(rows)` fills the table. */
 function listing(columns, noun) {
   const PAGE = 25;
   const collator = new Intl.Collator(undefined, { numeric: true });
@@ -9,7 +9,7 @@ function listing(columns, noun) {
   const body = el("tbody");
   const status = el("span.muted", { role: "status" });
   const [back, on] = [el("button", "Previous"), el("button", "Next")];
-  const style = (column) => (column.number ? ".number" : "");
+  const style = (column) => (column.number ? ".number" : "") + (column.further ? ".further" : "");
   const heads = columns.map((column) => {
     const button = el("button", column.name);
     button.onclick = () => {

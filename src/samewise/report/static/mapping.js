@@ -46,8 +46,14 @@ function mappingCard() {
   filters.oninput = () =>
     table.show(variants.filter((row) => search.holds(row.text) && field.holds(row) && why.holds(row)));
   table.show(variants);
-  const about = `${partOf(variants.length, "variant")}The most doubtful kinds come first. To undo one,
-    save the mapping with --save-mapping, delete its row and give the file back with --mapping.`;
+  const about = [
+    partOf(variants.length, "variant"),
+    "To undo a replacement, write the mapping with ",
+    el("code", "--save-mapping"),
+    ", delete its row, and give the file back with ",
+    el("code", "--mapping"),
+    ".",
+  ];
   return card("mapping", "The mapping", about, filters, table.node);
 }
 

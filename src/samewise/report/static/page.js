@@ -22,12 +22,22 @@ const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed
 
 /** A share, which is rounded to neither 0% nor 100% unless it is that. */
 function percent(share) {
-  if (share > 0 && share < 0.001) return `${(100 * share).toPrecision(1)}%`;
+  if (share > 0 && share < 0.01) return `${(100 * share).toPrecision(2)}%`;
   return share < 1 && share > 0.999 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
 }
 
-/** Runs of [text, differs]. */
-const markedText = (runs) => el("span.value", runs.map(([t, odd]) => (odd ? el("mark", t) : t)));
+/** Runs of [text, differs]. One mark covers neighbouring words. */
+function markedText(runs) {
+  const parts = [];
+  runs.forEach(([text, differs], at) => {
+    const between = text === " " && runs[at - 1]?.[1] && runs[at + 1]?.[1];
+    if (!differs && !between) parts.push(text);
+    else if (parts.at(-1) instanceof Node) parts.at(-1).append(text);
+    else parts.push(el("mark", text));
+  });
+  return el("span.value", parts);
+}
+
 const plainText = (runs) => runs.map(([text]) => text).join("");
 
 function card(id, title, about, ...content) {
@@ -40,8 +50,8 @@ function legend(...entries) {
 }
 
 /** A search box, whose `holds(text)` says whether lower-case text has every word typed. */
-function searchBox(label) {
-  const box = el("input", { type: "search", placeholder: label, "aria-label": label });
+function searchBox(label, placeholder = label) {
+  const box = el("input", { type: "search", placeholder, "aria-label": label });
   box.holds = (text) => box.value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
   return box;
 }

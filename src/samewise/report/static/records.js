@@ -28,8 +28,8 @@ function fieldsCard() {
     el("th.wide", "Kind"),
     el("th.number.wide", "Filled"),
     el("th.number.wide", "Values"),
-    el("th.bars", "In near misses"),
-    el("th.bars", "In matches"),
+    el("th", "In near misses"),
+    el("th", "In matches"),
   );
   return card(
     "mattered",
@@ -94,22 +94,24 @@ function scoresCard() {
 
 function sizesCard() {
   const kinds = [...new Set(data.sizes.map((bar) => bar.of))];
-  const colours = ["accent", "same"];
+  const colours = ["accent", "low"];
   const bars = data.sizes.filter((bar) => bar.count);
   const place = { fx: "size", x: "of" };
+  const sizes = [...new Set(data.sizes.map((bar) => bar.size))];
+  const slanted = (width) => (width - 40) / sizes.length < 8 * d3.max(sizes, (size) => size.length);
   const short = (count) => (count < 1000 ? String(count) : d3.format(".2~s")(count));
   const draw = (width) =>
     Plot.plot({
       width,
       height: 250,
       marginTop: 26,
-      marginBottom: 38,
+      marginBottom: slanted(width) ? 62 : 38,
       marginRight: 0,
       fx: {
-        domain: new Set(data.sizes.map((bar) => bar.size)),
+        domain: sizes,
         axis: "bottom",
         label: data.link ? "Matches" : "Rows in the cluster",
-        tickRotate: width / data.sizes.length < 36 && !data.link ? -35 : 0,
+        tickRotate: slanted(width) ? -40 : 0,
       },
       x: { axis: null, domain: kinds, padding: 0.08 },
       y: countAxis(d3.max(bars, (bar) => bar.count), `${data.link ? "Rows" : "Clusters"}, log scale`),

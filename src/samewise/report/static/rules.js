@@ -45,13 +45,19 @@ function measureColumn(name) {
   ];
   const [, format] = formats.find(([pattern]) => pattern.test(name));
   const title = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-  return { name: title, number: true, key: (rule) => rule[name], cell: (rule) => format(rule[name]) };
+  const further = !/^(count|exact_count|support|confidence|lift|p_adjusted)$/.test(name);
+  return { name: title, number: true, further, key: (rule) => rule[name], cell: (rule) => format(rule[name]) };
 }
 
 function scatter(shown, width) {
   const supports = d3.extent(rules, (rule) => rule.support);
   const at = { x: "support", y: "confidence" };
-  const share = d3.format(".3~%");
+  const share = d3.format(".3~p");
+  const log = supports[1] > 10 * supports[0];
+  const round = /^[125]/;
+  const ticks = log
+    ? d3.scaleLog(supports, [0, 1]).ticks().filter((tick) => round.test(tick.toExponential()))
+    : width / 110;
   return Plot.plot({
     width,
     height: 400,
@@ -60,7 +66,7 @@ function scatter(shown, width) {
     marginTop: 26,
     marginBottom: 38,
     marginLeft: 46,
-    x: { type: supports[1] > 10 * supports[0] ? "log" : "linear", domain: supports, ticks: width / 110, tickFormat: ".3~%", label: "Support" },
+    x: { type: log ? "log" : "linear", domain: supports, ticks, tickFormat: share, label: log ? "Support, log scale" : "Support" },
     y: { domain: d3.extent(rules, (rule) => rule.confidence), ticks: 6, tickSize: 0, tickFormat: share, label: "Confidence" },
     color: { type: "identity" },
     marks: [
@@ -72,19 +78,19 @@ function scatter(shown, width) {
 
 function rulesView() {
   let shown = rules;
-  const [left, right] = [searchBox("If: an item or variant"), searchBox("Then: an item or variant")];
-  const least = (label) => el("input", { type: "number", min: 0, step: "any", placeholder: label, "aria-label": label });
+  const [left, right] = ["If", "Then"].map((label) => searchBox(label, "An item or variant"));
+  const least = () => el("input", { type: "number", min: 0, step: "any" });
   const floors = [
-    [least("Support ≥ %"), "support", 100],
-    [least("Confidence ≥ %"), "confidence", 100],
-    [least("Lift ≥"), "lift", 1],
+    [least(), "support", 100, "Support ≥ %"],
+    [least(), "confidence", 100, "Confidence ≥ %"],
+    [least(), "lift", 1, "Lift ≥"],
   ];
   const side = (name, key) => ({ name, key: (rule) => sideName(rule[key]), cell: (rule) => rule[key].map(itemView) });
   const table = listing([side("If", "left"), side("Then", "right"), ...data.measures.map(measureColumn)], "rule");
   const plot = chart("The rules by support, confidence and lift", (width) => scatter(shown, width));
   const graph = chart("A graph of the rules and their items", (width) => ruleGraph(shown, width));
   const status = el("span.muted.small");
-  const filters = el("div.controls.filters", left, right, floors.map(([box]) => box), status);
+  const filters = el("div.controls.filters", el("label", "If", left), el("label", "Then", right), floors.map(([box, , , label]) => el("label", label, box)), status);
   const textOf = (items) => items.map((item) => item.text).join(" ");
   filters.oninput = () => {
     shown = rules.filter(
@@ -100,8 +106,13 @@ function rulesView() {
   };
   filters.oninput();
 
-  const spellings = el("input", { type: "checkbox" });
-  spellings.onchange = () => table.node.classList.toggle("spelt", spellings.checked);
+  function toggle(label, style) {
+    const box = el("input", { type: "checkbox" });
+    box.onchange = () => table.node.classList.toggle(style);
+    return el("label", box, label);
+  }
+
+  table.node.classList.add("brief");
   const varied = Object.values(data.items).some((item) => item.variants.length);
   const measures = `Support is the share of records that hold the whole rule. Confidence is how often “then” holds
     where “if” does, and lift how many times more often than in all records.`;
@@ -109,14 +120,14 @@ function rulesView() {
     filters,
     el(
       "div.halves",
-      card("plot", "Support, confidence and lift", "A dot for each rule. Point at one to read it.", plot, liftKey()),
-      card("graph", "How items lead to one another", `Up to ${GRAPH_RULES} rules, the strongest by support and lift together.`, graph, liftKey()),
+      card("plot", "Support, confidence and lift", partOf(rules.length, "rule") + "A dot for each rule: point at one to read it.", plot, liftKey()),
+      card("graph", "How items lead to one another", `Up to ${GRAPH_RULES} rules of the highest leverage. Each is a dot, with lines from its “if” items and arrows to its “then” items.`, graph, liftKey()),
     ),
     card(
       "rules",
       "Rules",
       partOf(rules.length, "rule") + measures + (varied ? " The exact count leaves variants out." : ""),
-      varied && el("label.controls", spellings, "List each item's variants"),
+      el("div.controls", varied && toggle("List the variants", "spelt"), toggle("More measures", "brief")),
       table.node,
     ),
   ];
