@@ -15,6 +15,7 @@ from samewise.summary import Summary
 
 MARKUP = "</script><script>document.title='run'</script><!--<img src=x>"
 LIMIT = 5_000_000
+KINDS = [pl.DataFrame.clone, pl.DataFrame.to_pandas, pl.DataFrame.to_arrow, pl.DataFrame.lazy]
 
 
 def data_of(path):
@@ -180,9 +181,7 @@ def test_a_map_keeps_distances_and_bearings_from_its_first_point():
         assert flattened(points_of(degrees)).ravel() == pytest.approx(expected, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    "kind", [pl.DataFrame.clone, pl.DataFrame.to_pandas, pl.DataFrame.to_arrow, pl.DataFrame.lazy]
-)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_notebook_shows_cells_and_headers_as_text(kind):
     table = kind(pl.DataFrame({"<b>": [MARKUP, MARKUP, "Keel Marine"], "long": "x" * 10_000}))
     for result in (samewise.dedupe(table), samewise.link(table, table)):
@@ -190,3 +189,11 @@ def test_a_notebook_shows_cells_and_headers_as_text(kind):
         assert MARKUP in Parsed(html).texts
         assert not {"script", "img", "b"} & set(Parsed(html).tags)
         assert len(html) < 5000
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_notebook_shows_the_mapping(kind):
+    table = kind(pl.DataFrame({"city": [MARKUP, MARKUP, MARKUP.upper()]}))
+    page = Parsed(samewise.harden(table, "city", separator="")._repr_html_())
+    assert {MARKUP, MARKUP.upper(), "formatting"} <= set(page.texts)
+    assert "script" not in page.tags

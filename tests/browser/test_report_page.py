@@ -61,7 +61,7 @@ def test_a_map_is_to_scale_with_north_up_and_markup_stays_text(page, path, show)
     neighbour, a, b = (dot.bounding_box() for dot in group.locator("circle").all())
     assert neighbour["x"] > a["x"] + 20
     assert (a["y"] > b["y"]) == (group.locator("thead .value").first.inner_text() == "1")
-    bar = group.locator("[aria-label=line] path").evaluate("path => path.getTotalLength()")
+    bar = group.locator("[aria-label=line] > path").evaluate("path => path.getTotalLength()")
     metres = int(group.locator("svg text", has_text=" m").text_content().split()[0])
     assert abs(a["y"] - b["y"]) * metres / bar == pytest.approx(30, abs=0.5)
     group.locator("circle").first.hover()
@@ -85,3 +85,17 @@ def test_the_page_runs_no_script_but_its_own(people, page, path):
     page.goto(path.as_uri())
     expect(page.locator("#scores svg")).to_be_visible()
     assert page.evaluate("window.ran") is None
+
+
+def test_a_mapping_can_be_sorted_and_filtered(page, path, show):
+    cities = ["Chicago"] * 9 + ["Chicgo", "CHICAGO", "CHICAGO", MARKUP, MARKUP, MARKUP.upper()]
+    samewise.harden(pl.DataFrame({"city": cities}), "city", separator="", report=path)
+    show()
+    variants = page.locator("td[data-name=Variant]")
+    expect(variants).to_have_text(["Chicgo", "CHICAGO", MARKUP.upper()])
+    expect(page.locator("tbody tr").first.locator("mark")).to_have_text("a")
+    page.get_by_role("button", name="Rows", exact=True).click()
+    expect(variants.first).to_have_text("CHICAGO")
+    page.get_by_label("Why").select_option("formatting (2)")
+    page.get_by_role("searchbox").fill("chic")
+    expect(variants).to_have_text(["CHICAGO"])

@@ -12,6 +12,8 @@ from samewise.api.options import File, listed
 from samewise.baskets import Cells, split_cells
 from samewise.baskets.interned import from_fields, intern
 from samewise.matching.model import Model
+from samewise.report.notebook import ROWS, notebook_html
+from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
@@ -53,6 +55,10 @@ class Hardened:
     def __repr__(self) -> str:
         return str(self.summary)
 
+    def _repr_html_(self) -> str:
+        rows = read_table(self.mapping[:ROWS])
+        return notebook_html(self.summary, rows, "The first rows of .mapping.")
+
 
 def harden(
     table: Source,
@@ -62,6 +68,7 @@ def harden(
     separator: str | None = None,
     mapping: Source | None = None,
     save_mapping: File | None = None,
+    report: File | None = None,
     method: VariantMethod | None = None,
     measure: MeasureOption = None,
     synonyms: SynonymsOption = None,
@@ -94,6 +101,7 @@ def harden(
     inputs = [table, mapping, *settings.files]
     check_output(output, inputs, placed=True)
     check_output(save_mapping, [*inputs, output])
+    check_report(report, [*inputs, output, save_mapping])
     with thread_limit(threads):
         with advancing("Reading"):
             frame = read_table(table)
@@ -117,10 +125,15 @@ def harden(
             write_table(frame.with_columns(changed), output, shapes.for_rows(frame))
         if save_mapping is not None:
             write_table(found, save_mapping)
+    summary = _summarise(frame, changed, cells, found, measures)
+    if report is not None:
+        from samewise.report.mapping import mapping_page
+
+        mapping_page(summary, found).write(report, [table])
     return Hardened(
         table=with_columns_like(table, frame, changed),
         mapping=to_kind_of(found, table),
-        summary=_summarise(frame, changed, cells, found, measures),
+        summary=summary,
     )
 
 

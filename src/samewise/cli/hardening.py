@@ -7,7 +7,7 @@ from typer import Option
 
 import samewise
 from samewise.cli.app import app, run
-from samewise.cli.options import Output, Threads, column_option, file_option, table_argument
+from samewise.cli.options import Output, Report, Threads, column_option, file_option, table_argument
 from samewise.cli.variant_options import (
     Apart,
     Measures,
@@ -32,6 +32,7 @@ def harden(
     mapping: Annotated[
         Path | None, file_option("Make just these replacements: columns value and usual.")
     ] = None,
+    report: Report = None,
     method: VariantMethodName = None,
     measure: Measures = None,
     synonyms: Synonyms = None,
@@ -49,6 +50,7 @@ def harden(
             separator=separator,
             mapping=mapping,
             save_mapping=save_mapping,
+            report=report,
             method=method.value if method else None,
             measure=measure,
             synonyms=synonyms,

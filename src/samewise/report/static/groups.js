@@ -7,7 +7,7 @@ const distance = (metres) =>
 
 /** A bar that goes left of its middle for evidence against, and right for evidence for. */
 function evidenceBar(amount, most) {
-  if (amount === null || Math.abs(amount) < 0.05) return el("span.evidence", el("span.muted", "–"));
+  if (amount === null || Math.abs(amount) < 0.05) return el("span.evidence.none", el("span.muted", "–"));
   const bar = el(amount > 0 ? "i.same" : "i.different");
   bar.style.width = `${(50 * Math.abs(amount)) / most}%`;
   return el("span.evidence", el("span", signed(amount)), el("span.track", bar));

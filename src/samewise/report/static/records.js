@@ -96,7 +96,8 @@ function sizesCard() {
   const kinds = [...new Set(data.sizes.map((bar) => bar.of))];
   const colours = ["accent", "low"];
   const bars = data.sizes.filter((bar) => bar.count);
-  const place = { fx: "size", x: "of" };
+  const across = (share) => (bar) =>
+    sizes.indexOf(bar.size) - 0.4 + (0.8 * (kinds.indexOf(bar.of) + share)) / kinds.length;
   const sizes = [...new Set(data.sizes.map((bar) => bar.size))];
   const slanted = (width) => (width - 40) / sizes.length < 8 * d3.max(sizes, (size) => size.length);
   const short = (count) => (count < 1000 ? String(count) : d3.format(".2~s")(count));
@@ -107,23 +108,27 @@ function sizesCard() {
       marginTop: 26,
       marginBottom: slanted(width) ? 62 : 38,
       marginRight: 0,
-      fx: {
-        domain: sizes,
-        axis: "bottom",
-        label: data.link ? "Matches" : "Rows in the cluster",
+      x: {
+        domain: [-0.5, sizes.length - 0.5],
+        ticks: d3.range(sizes.length),
+        tickFormat: (at) => sizes[at],
+        tickSize: 0,
         tickRotate: slanted(width) ? -40 : 0,
+        label: data.link ? "Matches" : "Rows in the cluster",
+        labelAnchor: "center",
+        labelArrow: "none",
       },
-      x: { axis: null, domain: kinds, padding: 0.08 },
       y: countAxis(d3.max(bars, (bar) => bar.count), `${data.link ? "Rows" : "Clusters"}, log scale`),
       marks: [
-        Plot.barY(bars, {
-          ...place,
+        Plot.rect(bars, {
+          x1: across(0),
+          x2: across(1),
           y1: 0.5,
           y2: "count",
           fill: (bar) => `var(--${colours[kinds.indexOf(bar.of)]})`,
           title: (bar) => `${whole(bar.count)} ${bar.of}`,
         }),
-        Plot.text(bars, { ...place, y: "count", text: (bar) => short(bar.count), dy: -8 }),
+        Plot.text(bars, { x: across(0.5), y: "count", text: (bar) => short(bar.count), dy: -8 }),
       ],
     });
   const [title, about] = data.link
