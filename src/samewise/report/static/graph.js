@@ -13,15 +13,29 @@ function ruleGraph(shown, width) {
     const added = [...rule.left, ...rule.right].filter((item) => !items.has(item));
     if (dots.length === GRAPH_RULES) break;
     if (dots.length && items.size + added.length > most) continue;
-    for (const item of added) items.set(item, { name: itemName(item), label: shortened(item.value, 20), field: data.several ? shortened(item.field, 20) : "" });
+    for (const item of added)
+      items.set(item, {
+        name: itemName(item),
+        label: shortened(item.value, 20),
+        field: data.several ? shortened(item.field, 20) : "",
+      });
     dots.push({ rule });
   }
   const names = [...items.values()];
-  const into = dots.flatMap((dot) => dot.rule.left.map((item) => ({ source: items.get(item), target: dot })));
-  const outOf = dots.flatMap((dot) => dot.rule.right.map((item) => ({ source: dot, target: items.get(item) })));
+  const into = dots.flatMap((dot) =>
+    dot.rule.left.map((item) => ({ source: items.get(item), target: dot })),
+  );
+  const outOf = dots.flatMap((dot) =>
+    dot.rule.right.map((item) => ({ source: dot, target: items.get(item) })),
+  );
   layOut(names, dots, [...into, ...outOf], width, height);
 
-  const line = { x1: (l) => l.source.x, y1: (l) => l.source.y, x2: (l) => l.target.x, y2: (l) => l.target.y };
+  const line = {
+    x1: (l) => l.source.x,
+    y1: (l) => l.source.y,
+    x2: (l) => l.target.x,
+    y2: (l) => l.target.y,
+  };
   const at = { x: "x", y: "y" };
   return Plot.plot({
     width,
@@ -33,11 +47,40 @@ function ruleGraph(shown, width) {
     color: { type: "identity" },
     marks: [
       Plot.link(into, { ...line, stroke: "var(--faint)", strokeWidth: 1 }),
-      Plot.arrow(outOf, { ...line, x2: (l) => landing(l)[0], y2: (l) => landing(l)[1], stroke: "var(--muted)", strokeWidth: 1, headLength: 10 }),
+      Plot.arrow(outOf, {
+        ...line,
+        x2: (l) => landing(l)[0],
+        y2: (l) => landing(l)[1],
+        stroke: "var(--muted)",
+        strokeWidth: 1,
+        headLength: 10,
+      }),
       Plot.dot(dots, { ...at, r: (dot) => dot.rule.support, fill: (dot) => liftColour(dot.rule) }),
-      Plot.text(names, { ...at, text: "label", fill: "currentColor", stroke: "var(--surface)", strokeWidth: 5, fontWeight: 600 }),
-      Plot.text(names, { ...at, text: "field", dy: -11, fontSize: 10, fill: "var(--muted)", stroke: "var(--surface)" }),
-      Plot.tip([...dots, ...names], Plot.pointer({ ...at, title: (node) => node.name ?? ruleTip(node.rule), lineWidth: 24, maxRadius: 16 })),
+      Plot.text(names, {
+        ...at,
+        text: "label",
+        fill: "currentColor",
+        stroke: "var(--surface)",
+        strokeWidth: 5,
+        fontWeight: 600,
+      }),
+      Plot.text(names, {
+        ...at,
+        text: "field",
+        dy: -11,
+        fontSize: 10,
+        fill: "var(--muted)",
+        stroke: "var(--surface)",
+      }),
+      Plot.tip(
+        [...dots, ...names],
+        Plot.pointer({
+          ...at,
+          title: (node) => node.name ?? ruleTip(node.rule),
+          lineWidth: 24,
+          maxRadius: 16,
+        }),
+      ),
     ],
   });
 }
@@ -55,7 +98,10 @@ function layOut(names, dots, links, width, height) {
   const nodes = [...names, ...dots];
   const pen = document.createElement("canvas").getContext("2d");
   pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
-  for (const node of nodes) node.half = node.label ? d3.max([node.label, node.field], (text) => pen.measureText(text).width) / 2 + 4 : 7;
+  for (const node of nodes)
+    node.half = node.label
+      ? d3.max([node.label, node.field], (text) => pen.measureText(text).width) / 2 + 4
+      : 7;
   d3.forceSimulation(nodes)
     .force("links", d3.forceLink(links).distance(45))
     .force("apart", d3.forceManyBody().strength(-160))
@@ -63,8 +109,14 @@ function layOut(names, dots, links, width, height) {
     .force("y", d3.forceY().strength(0.12))
     .stop()
     .tick(300);
-  for (const [axis, room] of [["x", width / 2 - 40], ["y", height / 2 - 20]]) {
-    const fit = d3.scaleLinear(d3.extent(nodes, (node) => node[axis]), [-room, room]);
+  for (const [axis, room] of [
+    ["x", width / 2 - 40],
+    ["y", height / 2 - 20],
+  ]) {
+    const fit = d3.scaleLinear(
+      d3.extent(nodes, (node) => node[axis]),
+      [-room, room],
+    );
     for (const node of nodes) node[axis] = fit(node[axis]);
   }
   for (let round = 0; round < 60; round++) {

@@ -35,7 +35,11 @@ function listing(columns, noun) {
     first = start;
     const last = Math.min(first + PAGE, rows.length);
     const cell = (row, c) => el(`td${style(c)}`, { "data-name": c.name }, c.cell(row));
-    const line = (row) => el("tr", columns.map((column) => cell(row, column)));
+    const line = (row) =>
+      el(
+        "tr",
+        columns.map((column) => cell(row, column)),
+      );
     body.replaceChildren(...rows.slice(first, last).map(line));
     status.textContent = rows.length
       ? `${whole(first + 1)}–${whole(last)} of ${counted(rows.length, noun)}`

@@ -32,7 +32,11 @@ function mappingCard() {
   });
   const table = listing(
     [
-      !field.hidden && { name: "Field", key: (r) => r.field, cell: (r) => el("span.value", r.field) },
+      !field.hidden && {
+        name: "Field",
+        key: (r) => r.field,
+        cell: (r) => el("span.value", r.field),
+      },
       spelling("Variant", "value"),
       spelling("Replaced by", "usual"),
       { name: "Why", key: (row) => row.why, cell: (row) => el("span.tag", row.why) },
@@ -44,7 +48,9 @@ function mappingCard() {
   );
   const filters = el("div.controls", search, field, why);
   filters.oninput = () =>
-    table.show(variants.filter((row) => search.holds(row.text) && field.holds(row) && why.holds(row)));
+    table.show(
+      variants.filter((row) => search.holds(row.text) && field.holds(row) && why.holds(row)),
+    );
   table.show(variants);
   const about = [
     partOf(variants.length, "variant"),

@@ -52,7 +52,11 @@ function legend(...entries) {
 /** A search box, whose `holds(text)` says whether lower-case text has every word typed. */
 function searchBox(label, placeholder = label) {
   const box = el("input", { type: "search", placeholder, "aria-label": label });
-  box.holds = (text) => box.value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  box.holds = (text) =>
+    box.value
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => text.includes(word));
   return box;
 }
 

@@ -6,12 +6,24 @@ function countAxis(most, label) {
   const powers = Math.max(Math.ceil(Math.log10(most || 1)), 1);
   const ticks = d3.range(powers + 1).map((power) => 10 ** power);
   const domain = [0.5, Math.max(10, most * 2)];
-  return { type: "log", domain, ticks: ticks.filter((t) => t <= domain[1]), tickFormat: "~s", tickSize: 0, grid: true, label };
+  return {
+    type: "log",
+    domain,
+    ticks: ticks.filter((t) => t <= domain[1]),
+    tickFormat: "~s",
+    tickSize: 0,
+    grid: true,
+    label,
+  };
 }
 
 function fieldsCard() {
   const fields = data.fields.toSorted((a, b) => b.weight - a.weight);
-  const most = d3.max(fields.flatMap((f) => [f.same, f.different]), Math.abs) || 1;
+  const most =
+    d3.max(
+      fields.flatMap((f) => [f.same, f.different]),
+      Math.abs,
+    ) || 1;
   const line = (field) =>
     el(
       "tr",
@@ -43,18 +55,25 @@ function fieldsCard() {
 function scoresCard() {
   const { matched, apart } = data.scores;
   const step = 1 / matched.length;
-  const bins = matched.map((_, at) => ({ from: at * step, matched: matched[at], apart: apart[at] }));
+  const bins = matched.map((_, at) => ({
+    from: at * step,
+    matched: matched[at],
+    apart: apart[at],
+  }));
   const joined = data.link ? "linked" : "in one cluster";
   // Bars that share a bin stand side by side, since a stack would lie on a log scale.
   const bars = (key, other, half, fill) =>
-    Plot.rect(bins.filter((bin) => bin[key]), {
-      x1: (bin) => bin.from + (bin[other] ? (half * step) / 2 : 0),
-      x2: (bin) => bin.from + (bin[other] ? ((half + 1) * step) / 2 : step),
-      y1: 0.5,
-      y2: key,
-      insetRight: 0.5,
-      fill,
-    });
+    Plot.rect(
+      bins.filter((bin) => bin[key]),
+      {
+        x1: (bin) => bin.from + (bin[other] ? (half * step) / 2 : 0),
+        x2: (bin) => bin.from + (bin[other] ? ((half + 1) * step) / 2 : step),
+        y1: 0.5,
+        y2: key,
+        insetRight: 0.5,
+        fill,
+      },
+    );
   const late = data.threshold > 0.7;
   const tip = (bin) =>
     `${bin.from.toFixed(2)} to ${(bin.from + step).toFixed(2)}\n` +
@@ -65,7 +84,13 @@ function scoresCard() {
       height: 250,
       marginTop: 26,
       marginBottom: 38,
-      x: { domain: [0, 1], ticks: 5, label: "Probability", labelAnchor: "center", labelArrow: "none" },
+      x: {
+        domain: [0, 1],
+        ticks: 5,
+        label: "Probability",
+        labelAnchor: "center",
+        labelArrow: "none",
+      },
       y: countAxis(d3.max([...matched, ...apart]), "Pairs, log scale"),
       marks: [
         bars("apart", "matched", 0, "var(--faint)"),
@@ -118,7 +143,10 @@ function sizesCard() {
         labelAnchor: "center",
         labelArrow: "none",
       },
-      y: countAxis(d3.max(bars, (bar) => bar.count), `${data.link ? "Rows" : "Clusters"}, log scale`),
+      y: countAxis(
+        d3.max(bars, (bar) => bar.count),
+        `${data.link ? "Rows" : "Clusters"}, log scale`,
+      ),
       marks: [
         Plot.rect(bars, {
           x1: across(0),
@@ -133,7 +161,10 @@ function sizesCard() {
     });
   const [title, about] = data.link
     ? ["Matches for each row", "How many rows of each table found no match, one, or several."]
-    : ["Cluster sizes", "A cluster of one has no duplicate. One far larger than the rest deserves a look."];
+    : [
+        "Cluster sizes",
+        "A cluster of one has no duplicate. One far larger than the rest deserves a look.",
+      ];
   const key = data.link && legend(...kinds.map((kind, at) => [colours[at], kind]));
   return card("sizes", title, about, chart(title, draw), key);
 }
