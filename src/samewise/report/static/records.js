@@ -61,19 +61,16 @@ function scoresCard() {
     apart: apart[at],
   }));
   const joined = data.link ? "linked" : "in one cluster";
-  // Bars that share a bin stand side by side, since a stack would lie on a log scale.
-  const bars = (key, other, half, fill) =>
-    Plot.rect(
-      bins.filter((bin) => bin[key]),
-      {
-        x1: (bin) => bin.from + (bin[other] ? (half * step) / 2 : 0),
-        x2: (bin) => bin.from + (bin[other] ? ((half + 1) * step) / 2 : step),
-        y1: 0.5,
-        y2: key,
-        insetRight: 0.5,
-        fill,
-      },
-    );
+  // A stack would mislead on a log scale, so a bin's shorter bar stands in front of its taller.
+  const bars = bins.flatMap((bin) =>
+    [
+      { ...bin, count: bin.apart, fill: "var(--faint)" },
+      { ...bin, count: bin.matched, fill: "var(--accent)" },
+    ]
+      .filter((bar) => bar.count)
+      .sort((a, b) => b.count - a.count)
+      .map((bar, front) => ({ ...bar, margin: step * (front ? 0.22 : 0.04) })),
+  );
   const late = data.threshold > 0.7;
   const tip = (bin) =>
     `${bin.from.toFixed(2)} to ${(bin.from + step).toFixed(2)}\n` +
@@ -93,8 +90,13 @@ function scoresCard() {
       },
       y: countAxis(d3.max([...matched, ...apart]), "Pairs, log scale"),
       marks: [
-        bars("apart", "matched", 0, "var(--faint)"),
-        bars("matched", "apart", 1, "var(--accent)"),
+        Plot.rect(bars, {
+          x1: (bar) => bar.from + bar.margin,
+          x2: (bar) => bar.from + step - bar.margin,
+          y1: 0.5,
+          y2: "count",
+          fill: "fill",
+        }),
         Plot.ruleX([data.threshold], { strokeDasharray: "4 3", strokeWidth: 1.5 }),
         Plot.text([data.threshold], {
           x: (threshold) => threshold,

@@ -170,7 +170,7 @@ function rulesView() {
       card(
         "graph",
         "How items lead to one another",
-        `Up to ${GRAPH_RULES} rules of the highest leverage. Each is a dot, with lines from its “if” items and arrows to its “then” items.`,
+        `Up to ${GRAPH_RULES} rules of high leverage. Each is a dot, with lines from its “if” items and arrows to its “then” items.`,
         graph,
         liftKey(),
       ),
