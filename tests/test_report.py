@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import samewise
+from samewise.cli import main
 from samewise.fields.globe import EARTH_RADIUS_M, points_of
 from samewise.report.choosing import highest
 from samewise.report.mapping import mapping_page
@@ -197,3 +198,14 @@ def test_a_notebook_shows_the_mapping(kind):
     page = Parsed(samewise.harden(table, "city", separator="")._repr_html_())
     assert {MARKUP, MARKUP.upper(), "formatting"} <= set(page.texts)
     assert "script" not in page.tags
+
+
+def test_the_commands_write_reports(people, tmp_path, path, monkeypatch):
+    table, output = tmp_path / "people.csv", tmp_path / "out.csv"
+    people.write_csv(table)
+    for verb, *rest in (["dedupe"], ["link", table], ["harden", "--field", "city"]):
+        arguments = [verb, table, *rest, "-o", output, "--report", path]
+        monkeypatch.setattr("sys.argv", ["samewise", *map(str, arguments)])
+        with pytest.raises(SystemExit, match="0"):
+            main()
+        assert f"<title>samewise {verb} people.csv" in path.read_text(encoding="utf-8")
