@@ -1,6 +1,7 @@
 """The search that needs no settings."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +17,28 @@ _NEIGHBOURS_A_RECORD = (4, 10)  # The least and the most.
 _MANY_PLACES = 100_000  # Beyond this, positions stand in for the search by rare terms.
 
 
+class Demands(NamedTuple):
+    """The most neighbours by rare terms, and the rarity that each search asks of a pair."""
+
+    neighbours: int
+    by_keys: float
+    by_terms: float
+    by_neighbours: float
+
+    @classmethod
+    def of(cls, records: int) -> "Demands":
+        neighbours = int(np.clip(_NEIGHBOURS_A_TABLE // records, *_NEIGHBOURS_A_RECORD))
+        chance = float(np.log(records))  # What is this rare is met about once a record by chance.
+        return cls(neighbours, chance, chance - 1.5, chance + 1)
+
+
 def default_search(records: Records, keys: list[Key], link: bool) -> Pairs:
     """A bounded number of pairs a record, by rare terms and by rare values near in sorted order."""
-    count = len(records)
-    neighbours = int(np.clip(_NEIGHBOURS_A_TABLE // count, *_NEIGHBOURS_A_RECORD))
-    # What shares a rarity of log(count) is met about once a record by chance.
-    chance = float(np.log(count))
-    sparing = _mostly_placed(records) and count > _MANY_PLACES
-    found = [sorted_neighbours(records, keys, chance, link)]
+    demands = Demands.of(len(records))
+    sparing = _mostly_placed(records) and len(records) > _MANY_PLACES
+    found = [sorted_neighbours(records, keys, demands.by_keys, link)]
     if not sparing:
-        found.append(rare_term_neighbours(records, neighbours, chance - 1.5, link))
+        found.append(rare_term_neighbours(records, demands.neighbours, demands.by_terms, link))
     sift = partial(promising, records) if sparing else lambda pairs: pairs
     pairs = Pairs.join([
         sift(Pairs.join(found).distinct()),
@@ -34,7 +47,9 @@ def default_search(records: Records, keys: list[Key], link: bool) -> Pairs:
     if link:
         return pairs
     pairs = pairs.distinct()
-    return Pairs.join([pairs, sift(neighbours_of_neighbours(records, pairs, chance + 1))])
+    return Pairs.join(
+        [pairs, sift(neighbours_of_neighbours(records, pairs, demands.by_neighbours))]
+    )
 
 
 def _mostly_placed(records: Records) -> bool:

@@ -4,10 +4,14 @@ A term is a word, two adjacent words run together, or, where the table is small 
 letters. Terms are hashed; a collision only costs a needless comparison.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 
 from samewise.candidates.pairs import Pairs
-from samewise.fields.field import Kind
+from samewise.fields.field import Field, Kind
 from samewise.fields.records import Records, Words
 from samewise.fields.strings import offsets_of
 from samewise.runtime.kernels import Array, kernel
@@ -22,26 +26,98 @@ _ALWAYS = 3  # Further neighbours must have a fair share of the nearest one's co
 _FAIR_SHARE = 0.4
 
 
+class Index(NamedTuple):
+    """Record `r` looks up `terms[starts[r] : starts[r + 1]]`, which ascend from the rarest."""
+
+    starts: Array  # int64
+    terms: Array  # int32
+    spans: Array  # int64 (terms, 3): where its postings start, the right table's start, and all end
+    postings: Array  # int32 records, ascending for each term
+    rarity: Array  # float32, by term
+    norms: Array  # float32, by record
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermSearch:
+    """How a table is searched, which follows from its size."""
+
+    fields: Sequence[Field]
+    sizes: tuple[int, int]  # As in `Records`.
+    letters: int  # In all the records, as are the
+    words: int
+    neighbours: int
+    least_rarity: float
+    link: bool
+
+    @property
+    def budget(self) -> int:
+        """The postings that one record may read."""
+        return int(np.clip(_POSTINGS_A_TABLE // max(sum(self.sizes), 1), *_POSTINGS_A_RECORD))
+
+    def weight(self, holders: Array) -> Array:
+        """The rarity of a term that so many records hold."""
+        weight = np.log((sum(self.sizes) + 1) / holders).astype(np.float32)
+        return np.asarray(weight + np.float32(0.01))
+
+    def terms(self, records: Records, *, tally: bool) -> tuple[Array, Array, Array]:
+        """The int32 terms of some of the table's records, and the record of each.
+
+        To `tally` is to list a record's terms once each, and to give the holders of each term.
+        That takes memory in proportion to the whole table.
+        """
+        unspelt = (Kind.LONG_TEXT, Kind.NUMBER, Kind.DATE)
+        with_grams = np.array([field.kind not in unspelt for field in self.fields])
+        with_grams &= self.letters <= _MOST_LETTERS_FOR_GRAMS
+        grams = int(with_grams.any())
+        buckets = 1 << min(max((2 * self.words + grams * self.letters).bit_length(), 16), 32)
+        letters, words = (self.letters, self.words) if tally else text_size(records)
+        terms = np.empty(2 * words + grams * letters, np.int32)
+        starts, holders = np.zeros(len(records) + 1, np.int64), np.zeros(buckets * tally, np.int32)
+        _list_terms(records.codes, records.words, with_grams, buckets - 1, terms, starts, holders)
+        owner = np.repeat(np.arange(len(records), dtype=np.int32), np.diff(starts))
+        return terms[: starts[-1]], owner, holders
+
+    def norms(self, owner: Array, holders: Array, count: int) -> Array:
+        """The length of each of `count` records' vectors, given the holders of its terms."""
+        squares = self.weight(holders + 1) ** 2
+        return np.asarray(np.sqrt(np.bincount(owner, squares, count)), np.float32)
+
+    def nearest(self, index: Index, part: slice, right_from: int) -> Pairs:
+        """Search for the records in `part`. The right table's start at `right_from`, or it is 0."""
+        best = np.full((part.stop - part.start, self.neighbours), -1, np.int32)
+        _search(part.start, right_from, *index, self.budget, self.least_rarity, best)
+        if self.link:
+            # Most records of a far larger table have no partner, and the smaller finds the rest.
+            fewer = max(2, 2 * self.neighbours * min(self.sizes) // max(*self.sizes, 1))
+            is_right = np.arange(part.start, part.stop) >= right_from
+            best[is_right == (self.sizes[0] < self.sizes[1]), fewer:] = -1
+        rows, places = np.nonzero(best >= 0)
+        return Pairs((rows + part.start).astype(np.int32), best[rows, places])
+
+
+def text_size(records: Records) -> tuple[int, int]:
+    """The letters and the words in `records`."""
+    sizes = (np.append(np.diff(ends), 0) for ends in (records.packed.offsets, records.words.starts))
+    letters, words = (sum(int(size[codes].sum()) for codes in records.codes.T) for size in sizes)
+    return letters, words
+
+
 def rare_term_neighbours(
     records: Records, neighbours: int, least_rarity: float, link: bool
 ) -> Pairs:
     """Up to `neighbours` pairs a record, each sharing terms that add up to `least_rarity`."""
-    count = len(records)
-    letters = int(records.counts @ np.diff(records.packed.offsets))
-    words = int(records.counts @ np.diff(records.words.starts))
-    kinds = [field.kind for field in records.fields]
-    with_grams = np.array([kind not in (Kind.LONG_TEXT, Kind.NUMBER, Kind.DATE) for kind in kinds])
-    with_grams &= letters <= _MOST_LETTERS_FOR_GRAMS
-    room = 2 * words + (letters if with_grams.any() else 0)
-    buckets = 1 << max(room.bit_length(), 16)
-    terms, starts = np.empty(room, np.int32), np.zeros(count + 1, np.int64)
-    holders = np.zeros(buckets, np.int32)
-    _list_terms(records.codes, records.words, with_grams, terms, starts, holders)
-    terms = terms[: starts[-1]]
-
-    owner = np.repeat(np.arange(count, dtype=np.int32), np.diff(starts))
-    weight = np.log((count + 1) / np.arange(1, count + 2)).astype(np.float32) + np.float32(0.01)
-    norms = np.sqrt(np.bincount(owner, weight[holders[terms]] ** 2, count)).astype(np.float32)
+    count, (letters, words) = len(records), text_size(records)
+    search = TermSearch(
+        fields=records.fields,
+        sizes=records.sizes,
+        letters=letters,
+        words=words,
+        neighbours=neighbours,
+        least_rarity=least_rarity,
+        link=link,
+    )
+    terms, owner, holders = search.terms(records, tally=True)
+    norms = search.norms(owner, holders[terms], count)
     shared = holders[terms] > 1
     terms, owner = terms[shared], owner[shared]
     by_term = terms.astype(np.int64) << 32 | owner
@@ -59,33 +135,24 @@ def rare_term_neighbours(
     right_from = records.sizes[0] if link else 0
     middle = np.searchsorted(by_term, by_term[first] >> 32 << 32 | right_from)
     spans = np.stack([first, middle, stop], axis=1)[rank] if len(first) else np.empty((0, 3), int)
-    budget = int(np.clip(_POSTINGS_A_TABLE // max(count, 1), *_POSTINGS_A_RECORD))
-
-    # Most records of a far larger table have no partner, and the smaller one looks for the rest.
-    is_right, larger_is_right = records.side == 1, 2 * right_from < count
-    smaller = min(right_from, count - right_from)
-    fewer = max(2, 2 * neighbours * smaller // max(count - smaller, 1)) if link else neighbours
-
-    def search(part: slice) -> Pairs:
-        best = np.full((part.stop - part.start, neighbours), -1, np.int32)
-        _search(
-            part.start, right_from, own_starts, own_terms, spans, postings, weight, norms,
-            budget, least_rarity, best,
-        )  # fmt: skip
-        best[is_right[part] == larger_is_right, fewer:] = -1
-        rows, places = np.nonzero(best >= 0)
-        return Pairs((rows + part.start).astype(np.int32), best[rows, places])
-
-    return Pairs.join(parallel_map(search, batches(count, max(500, count // 32))))
+    rarity = search.weight((stop - first)[rank])
+    index = Index(own_starts, own_terms, spans, postings, rarity, norms)
+    parts = batches(count, max(500, count // 32))
+    return Pairs.join(parallel_map(lambda part: search.nearest(index, part, right_from), parts))
 
 
 @kernel
 def _list_terms(
-    codes: Array, words: Words, with_grams: Array, terms: Array, starts: Array, holders: Array
+    codes: Array,
+    words: Words,
+    with_grams: Array,
+    mask: int,
+    terms: Array,
+    starts: Array,
+    holders: Array,
 ) -> None:
-    """Fill `terms` and `starts` with each record's distinct terms, and count their holders."""
+    """Fill `terms` and `starts` with each record's terms; with `holders`, once each and counted."""
     last_holder = np.zeros(len(holders), np.int32)
-    mask = len(holders) - 1
     end = 0
     for record in range(len(codes)):
         start = end
@@ -113,8 +180,8 @@ def _list_terms(
                 terms[end + 1] = joined * 0x5851F42D4C957F2D >> 32 & mask
                 end += 2
                 previous = alone
-        listed, end = end, start
-        for at in range(start, listed):
+        listed, end = end, start if len(holders) else end
+        for at in range(end, listed):
             term = terms[at]
             if last_holder[term] != record + 1:
                 last_holder[term] = record + 1
@@ -132,16 +199,13 @@ def _search(
     terms: Array,
     spans: Array,
     postings: Array,
-    weight: Array,
+    rarities: Array,
     norms: Array,
     budget: int,
     least_rarity: float,
     best: Array,
 ) -> None:
-    """Fill each row of `best` with the records of highest cosine, within `budget` postings.
-
-    A term's postings are `spans[term, 0]` to `spans[term, 2]`; the right table's start at column 1.
-    """
+    """Fill each row of `best` with the records of highest cosine, within `budget` postings."""
     totals = np.zeros((len(norms), 2), np.float32)  # The dot product and the summed rarity.
     touched = np.empty(budget, np.int32)
     scores = np.empty(best.shape[1], np.float32)
@@ -150,7 +214,7 @@ def _search(
         met = read = 0
         for at in range(starts[record], starts[record + 1]):
             start, middle, stop = spans[terms[at], 0], spans[terms[at], 1], spans[terms[at], 2]
-            rarity = weight[stop - start - 1]
+            rarity = rarities[terms[at]]
             if right_from > 0:
                 start, stop = (middle, stop) if record < right_from else (start, middle)
             read += stop - start

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samewise.candidates.pairs import Pairs
-from samewise.candidates.sorted_keys import UNDEFINED
+from samewise.candidates.sorted_keys import UNDEFINED, Values
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
@@ -13,20 +13,30 @@ _NEAREST = 4
 
 def neighbours_of_neighbours(records: Records, pairs: Pairs, least_rarity: float) -> Pairs:
     """Pair each record's nearest few with each other, if its equal values with each are so rare."""
-    defining = np.array([field.defining for field in records.fields])
-
-    def equal_rarity(part: slice) -> Array:
-        left, right = (records.codes.take(s[part], axis=0) for s in (pairs.left, pairs.right))
-        equal = (left == right) & (left >= 0)
-        needed = np.where(equal[:, defining].any(axis=1), 1, UNDEFINED)
-        return np.asarray(np.where(equal, records.rarity[left], 0).sum(axis=1) / needed)
-
-    rarity = np.concatenate(parallel_map(equal_rarity, batches(len(pairs), 50_000)))
+    rarity = equal_rarity(records, pairs)
     strong = np.flatnonzero((rarity >= least_rarity) & (pairs.left != pairs.right))
     pairs = pairs[strong[np.argsort(-rarity[strong], kind="stable")]]
     ends = np.stack([pairs.left, pairs.right], axis=1)
     order = np.sort(ends.ravel().astype(np.int64) << 32 | np.arange(ends.size))
     owner, neighbour = order >> 32, ends[:, ::-1].ravel()[order & 0xFFFFFFFF]
+    return nearest_together(owner, neighbour)
+
+
+def equal_rarity(records: Records | Values, pairs: Pairs) -> Array:
+    """The summed rarity of each pair's equal values, or less if none of them is defining."""
+    defining = np.array([field.defining for field in records.fields])
+
+    def of_part(part: slice) -> Array:
+        left, right = (records.codes.take(s[part], axis=0) for s in (pairs.left, pairs.right))
+        equal = (left == right) & (left >= 0)
+        needed = np.where(equal[:, defining].any(axis=1), 1, UNDEFINED)
+        return np.asarray(np.where(equal, records.rarity[left], 0).sum(axis=1) / needed)
+
+    return np.concatenate(parallel_map(of_part, batches(len(pairs), 50_000)))
+
+
+def nearest_together(owner: Array, neighbour: Array) -> Pairs:
+    """Pair the first few neighbours of each owner. Owners are sorted, and their nearest first."""
     nearest = np.ones(len(owner), bool)
     nearest[_NEAREST:] = owner[_NEAREST:] != owner[:-_NEAREST]
     owner, neighbour = owner[nearest], neighbour[nearest]

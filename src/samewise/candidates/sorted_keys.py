@@ -3,12 +3,14 @@
 Sorting splits a big block by the next field rather than dropping it, and bounds the pairs a record.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from samewise.candidates.pairs import Pairs
-from samewise.fields.field import Kind
+from samewise.fields.field import Field, Kind
 from samewise.fields.records import Records
 from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import parallel_map
@@ -29,42 +31,66 @@ def choose_keys(records: Records) -> list[Key]:
         float(np.sum(records.counts[start:stop] * records.rarity[start:stop].astype(float)))
         for start, stop in zip(records.bounds[:-1], records.bounds[1:], strict=True)
     ])  # fmt: skip
-    two_tables = any(field.right_columns for field in records.fields)
+    return keys_by(information, records.fields)
+
+
+def keys_by(information: Array, fields: Sequence[Field]) -> list[Key]:
+    """`information` is the summed rarity of each field's values over the records."""
+    two_tables = any(field.right_columns for field in fields)
     usable = [
         at
-        for at, f in enumerate(records.fields)
+        for at, f in enumerate(fields)
         if f.kind is not Kind.POSITION and (not two_tables or (f.columns and f.right_columns))
     ]
-    most = MOST_KEY_FIELDS if records.surroundings is None else _BESIDE_A_POSITION
+    most = _BESIDE_A_POSITION if any(f.kind is Kind.POSITION for f in fields) else MOST_KEY_FIELDS
     best = sorted(usable, key=lambda at: -information[at])[:most]
     return list(combinations(best, 2)) or [(field, field) for field in best]
 
 
+class Values(NamedTuple):
+    """The part of `Records` that shows which values are equal."""
+
+    fields: tuple[Field, ...]
+    codes: Array
+    rarity: Array
+    side: Array
+
+
 def sorted_neighbours(
     records: Records, keys: list[Key], least_rarity: float, link: bool, reach: int = WINDOW
+) -> Pairs:
+    """The pairs that `near_in_order` finds in the order of each of `keys`."""
+
+    def one_pass(key: Key) -> Pairs:
+        order = key_order(records.codes, key, np.arange(len(records), dtype=np.int32))
+        return near_in_order(records, order, least_rarity, link, reach)
+
+    return Pairs.join(parallel_map(one_pass, keys))
+
+
+def key_order(codes: Array, key: Key, among: Array) -> Array:
+    """Those of the records `among` that have the key's first field, sorted by it, stably."""
+    first, second = (codes[:, field] for field in key)
+    order = among[first[among] >= 0]
+    for column in (second, first):  # Plain sorts of packed keys beat a stable argsort.
+        packed = column[order].astype(np.int64) << 32 | np.arange(len(order))
+        packed.sort()
+        order = order[packed & 0xFFFFFFFF]
+    return np.asarray(order)
+
+
+def near_in_order(
+    records: Records | Values, order: Array, least_rarity: float, link: bool, reach: int = WINDOW
 ) -> Pairs:
     """Pairs at most `reach` places apart whose equal values add up to `least_rarity`.
 
     Three equal defining fields are enough too, since a very large entity makes its values common.
     """
     defining = np.array([field.defining for field in records.fields])
-
-    def one_pass(key: Key) -> Pairs:
-        first, second = (records.codes[:, field] for field in key)
-        order = np.flatnonzero(first >= 0).astype(np.int32)
-        for column in (second, first):  # Plain sorts of packed keys beat a stable argsort.
-            packed = column[order].astype(np.int64) << 32 | np.arange(len(order))
-            packed.sort()
-            order = order[packed & 0xFFFFFFFF]
-        left, right = np.empty((2, len(order) * reach), np.int32)
-        codes = np.take(records.codes, order, axis=0)
-        side = records.side[order]
-        found = _slide(
-            codes, side, link, reach, records.rarity, least_rarity, defining, left, right
-        )
-        return Pairs(order[left[:found]], order[right[:found]])
-
-    return Pairs.join(parallel_map(one_pass, keys))
+    left, right = np.empty((2, len(order) * reach), np.int32)
+    codes, side = np.take(records.codes, order, axis=0), records.side[order]
+    found = _slide(codes, side, link, reach, records.rarity, least_rarity, defining, left, right)
+    return Pairs(order[left[:found]], order[right[:found]])
 
 
 @kernel

@@ -29,7 +29,7 @@ def average_linkage(
         lenience = np.clip(
             (np.maximum(ratio, 1 / ratio) / 1.3) ** _LENIENCE_POWER, 1, _MOST_LENIENCE
         )
-        needed = threshold - min(threshold, 1 - threshold) * (1 - 1 / lenience)
+        needed = least_mean(threshold, lenience)
         close = np.flatnonzero(means >= needed)
         if not len(close):
             break
@@ -58,6 +58,11 @@ def average_linkage(
         pairs, totals = pairs[alive], totals[alive]
         pairs, totals = _contract(Pairs(parent[pairs.left], parent[pairs.right]), totals)
     return parent
+
+
+def least_mean(threshold: float, lenience: Array | float = _MOST_LENIENCE) -> Array:
+    """The mean at which two clusters merge. No two merge without a pair as likely as the least."""
+    return np.asarray(threshold - min(threshold, 1 - threshold) * (1 - 1 / lenience))
 
 
 def _contract(pairs: Pairs, totals: Array) -> tuple[Pairs, Array]:

@@ -11,15 +11,15 @@ from samewise.tables import as_text
 
 
 def rule_codes(*columns: pl.Series, any_case: bool = True) -> Array:
-    """Number the cells of `columns`, end to end; -1 is an empty cell, which breaks no rule.
-
-    Only letter case and surrounding spaces are ignored: a hard rule leaves no room for guessing.
-    """
-    text = pl.concat([as_text(column).alias("cell") for column in columns])
-    text = text.str.strip_chars().replace("", None)
-    if any_case:
-        text = text.str.to_lowercase()
+    """Number the cells of `columns`, end to end; -1 is an empty cell, which breaks no rule."""
+    text = pl.concat([rule_text(column, any_case=any_case) for column in columns])
     return (text.rank("dense").cast(pl.Int32) - 1).fill_null(-1).to_numpy()
+
+
+def rule_text(column: pl.Series, *, any_case: bool = True) -> pl.Series:
+    """Only letter case and surrounding spaces are ignored: a hard rule leaves no room to guess."""
+    text = as_text(column).alias("cell").str.strip_chars().replace("", None)
+    return text.str.to_lowercase() if any_case else text
 
 
 @dataclass(frozen=True, kw_only=True)
