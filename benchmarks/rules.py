@@ -12,7 +12,7 @@ import time
 from fractions import Fraction
 from pathlib import Path
 
-from samewise.api.mining import itemsets, rules
+from samewise import itemsets, rules
 
 WORKLOADS = [
     ("retail", "0.001"),
