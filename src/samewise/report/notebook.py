@@ -21,9 +21,10 @@ _STYLE = """<style>
 .samewise dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.1em 1em; }
 .samewise dl > dt, .samewise dl > dd { float: none; width: auto; margin: 0; padding: 0; }
 .samewise dl > dt, .samewise .caption { font-weight: normal; opacity: 0.7; }
-.samewise table { margin: 0 0 0.4em; border-collapse: collapse; table-layout: auto; }
+.samewise table { width: max-content; margin: 0 0 0.4em; border-collapse: collapse; }
 .samewise table tr > th, .samewise table tr > td {
-  padding: 0.3em 0.7em; border-bottom: 1px solid #8884; text-align: left; white-space: nowrap;
+  padding: 0.3em 0.7em; border-bottom: 1px solid #8884; text-align: left;
+  max-width: 22em; overflow-wrap: anywhere; vertical-align: top;
 }
 .samewise table tr > .number { text-align: right; font-variant-numeric: tabular-nums; }
 </style>"""

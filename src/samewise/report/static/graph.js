@@ -3,21 +3,36 @@
 
 const GRAPH_RULES = 20;
 
+const pen = document.createElement("canvas").getContext("2d");
+pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
+
+function graphLabel(text) {
+  let most = 24;
+  while (pen.measureText(shortened(text, most)).width > 140 && most > 2) most--;
+  return shortened(text, most);
+}
+
 function ruleGraph(shown, width) {
   const height = 400;
   const leverage = (rule) => rule.support * (1 - 1 / rule.lift);
   const most = Math.min(GRAPH_RULES, Math.floor(width / 24));
   const items = new Map();
   const dots = [];
-  for (const rule of d3.sort(shown, (rule) => -leverage(rule))) {
+  const drawn = new Set(); // Of the rules on the same items, only the first.
+  for (const rule of d3.sort(
+    shown,
+    (rule) => -leverage(rule).toPrecision(4),
+    (rule) => -rule.confidence,
+  )) {
     const added = [...rule.left, ...rule.right].filter((item) => !items.has(item));
     if (dots.length === GRAPH_RULES) break;
-    if (dots.length && items.size + added.length > most) continue;
+    if (drawn.has(rule.itemset) || (dots.length && items.size + added.length > most)) continue;
+    drawn.add(rule.itemset);
     for (const item of added)
       items.set(item, {
         name: itemName(item),
-        label: shortened(item.value, 20),
-        field: data.several ? shortened(item.field, 20) : "",
+        label: graphLabel(item.value),
+        field: data.several ? graphLabel(item.field) : "",
       });
     dots.push({ rule });
   }
@@ -96,8 +111,6 @@ function landing({ source, target }) {
 /** Give each node an x and y: spread over the frame, with no label on another node. */
 function layOut(names, dots, links, width, height) {
   const nodes = [...names, ...dots];
-  const pen = document.createElement("canvas").getContext("2d");
-  pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
   for (const node of nodes)
     node.half = node.label
       ? d3.max([node.label, node.field], (text) => pen.measureText(text).width) / 2 + 4

@@ -9,6 +9,7 @@ const shortened = (text, most) =>
 const rules = data.rules.map(([left, right, ...numbers]) => {
   const rule = Object.fromEntries(data.measures.map((name, at) => [name, Number(numbers[at])]));
   [rule.left, rule.right] = [left, right].map((ranks) => ranks.map((rank) => data.items[rank]));
+  rule.itemset = d3.sort([...left, ...right]).join();
   return rule;
 });
 for (const item of Object.values(data.items)) {
