@@ -9,7 +9,7 @@ from rapidfuzz.process import cpdist
 from samewise.candidates import Pairs
 from samewise.fields.field import WORDY, Kind
 from samewise.fields.records import Records
-from samewise.matching.places import compare_places
+from samewise.matching.places import OF_PLACE, compare_places, credit_respelling
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.ordered import date_slips, nearness
@@ -70,6 +70,10 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
     overlap = word_overlap(
         records.codes, records.words, search, pairs.left, pairs.right, records.discount
     )
+    place = compare_places(records, pairs)
+    if records.sites:
+        respelt = place[list(OF_PLACE).index("respelt")] > 0
+        credit_respelling(overlap[:, :, records.sites.name_field], respelt)
     left, right = (records.codes.take(side, axis=0).T.copy() for side in (pairs.left, pairs.right))
     both = (left >= 0) & (right >= 0)
     equal = both & (left == right)
@@ -115,7 +119,7 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
         shared_number=overlap[Overlap.RAREST_FOUND_NUMBER].max(axis=0),
         elsewhere=most * ~both,
         nearness=near,
-        place=compare_places(records, pairs),
+        place=place,
         whole=_whole(overlap, [kind is not Kind.LONG_TEXT for kind in kinds], records.most_rarity),
     )
 

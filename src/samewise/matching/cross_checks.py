@@ -17,6 +17,7 @@ from samewise.fields.records import Records
 from samewise.matching.comparison import Comparison
 from samewise.matching.evidence import Evidence, name_alone, weigh
 from samewise.matching.levels import Level
+from samewise.matching.places import OF_PLACE
 from samewise.matching.regression import fit_logistic, sigmoid
 from samewise.matching.sample import Sample, thin
 from samewise.matching.traits import Traits
@@ -83,7 +84,9 @@ def checked_log_odds(
     if records.sites and not traits.people:  # Many places share one building.
         reached = evidence.agrees[np.isin(kinds, CONTACTS)].any(axis=0)
         unlike = evidence.levels[records.sites.name_field] == Level.DIFFERENT
-        log_odds = np.where(unlike & ~reached, np.minimum(log_odds, -_SURE), log_odds)
+        place = dict(zip(OF_PLACE, compared.place, strict=True))
+        unlike = (unlike | (place["other_word"] > 0)) & ~reached
+        log_odds = np.where(unlike | (place["part"] > 0), np.minimum(log_odds, -_SURE), log_odds)
     return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)
 
 

@@ -66,13 +66,10 @@ def grade(records: Records, compared: Comparison) -> Array:
 
 def _place_tests(compared: Comparison, at: int) -> list[tuple[Array, Level]]:
     """What settles the level of two places' names before their words are weighed."""
-    place, equal = dict(zip(OF_PLACE, compared.place, strict=True)), compared.equal[at]
-    part = (place["annex"] > 0) | ((place["further_kind"] > 0) & ~equal)
-    respelt = (place["letters_least"] >= 0.85) & (compared.number_conflict[at] == 0)
+    place = dict(zip(OF_PLACE, compared.place, strict=True))
     return [
-        (part & (place["own_most"] >= 0.6), Level.VARIANT),
-        (equal, Level.EQUAL),
-        (respelt & (place["own_least"] < 0.99), Level.NEAR),
+        (place["part"] > 0, Level.VARIANT),
+        (compared.equal[at], Level.EQUAL),
         # A name that is found in the other's address alone is that of the building.
         ((place["own_most"] < 0.3) & (place["letters_most"] < 0.5), Level.DIFFERENT),
     ]

@@ -14,6 +14,7 @@ from samewise.similarity.word_overlap import LOOSELY, Overlap, word_overlap
 OF_PLACE = {
     "letters_most": 1,  # The names' trigrams, in Latin letters and with no spaces.
     "letters_least": 1,
+    "respelt": 1,  # Nearly all of those, but few words: as in another script.
     "own_most": 1,  # As in `Comparison`, of the names alone and with no regard to neighbours.
     "own_least": 1,
     "own_shared": 1,
@@ -23,8 +24,10 @@ OF_PLACE = {
     "last_word": 1,
     "chain": -1,  # How common the commoner name is.
     "unlike": -1,  # The names have little in common, and no contact is the same.
+    "other_word": -1,  # Each has a rare word of its own, and no contact is the same.
     "annex": -1,  # One alone is a car park, a bus stop or the like.
     "further_kind": -1,  # One's name adds a kind of place to the other's kinds.
+    "part": -1,  # Either of those, and one name is mostly in the other.
     "other_kind": -1,
     "same_kind": 1,
     "same_house": 1,
@@ -39,6 +42,9 @@ OF_PLACE = {
     "slack": -1,
     "density": 0,
 }
+# The weights that a table must argue the learner out of, since it may hold few such pairs.
+PRESUMED = {"other_word": -4.0, "part": -6.0, "houses_apart": -2.0}
+_RESPELT = 0.85
 _NEAR_M, _FARTHEST_M = 20, 20_000
 
 
@@ -48,11 +54,20 @@ def compare_places(records: Records, pairs: Pairs) -> Array:
     if sites is None:
         return np.empty((0, len(pairs)), np.float32)
     rows = _of_names(records, sites, pairs) | _of_kinds(sites, pairs) | _of_numbers(sites, pairs)
-    rows["unlike"] *= ~_same_contact(records, pairs)
+    apart = ~_same_contact(records, pairs)
+    rows["unlike"] *= apart
+    rows["other_word"] = apart & (rows["own_conflict"] > 0.8) & (rows["letters_least"] < 0.75)
+    rows["part"] = (rows["annex"] | rows["further_kind"]) & (rows["own_most"] >= 0.6)
     if records.surroundings is not None:
         rows |= _of_positions(records.surroundings, pairs, rows)
     blank = np.zeros(len(pairs))
     return np.vstack([rows.get(name, blank) for name in OF_PLACE], dtype=np.float32)
+
+
+def credit_respelling(overlap: Array, respelt: Array) -> None:
+    """Count the words of `respelt` names as found. `overlap` is (measure, direction, pair)."""
+    overlap[Overlap.FOUND][:, respelt] = 0.9 * overlap[Overlap.TOTAL][:, respelt]
+    overlap[Overlap.RAREST_LOST : Overlap.RAREST_FOUND_NUMBER, :, respelt] = 0
 
 
 def _of_names(records: Records, sites: Sites, pairs: Pairs) -> dict[str, Array]:
@@ -62,15 +77,19 @@ def _of_names(records: Records, sites: Sites, pairs: Pairs) -> dict[str, Array]:
     left, right = np.arange(names.size, dtype=np.int32).reshape(names.shape)
     search = np.array([LOOSELY], np.int8)
     own = word_overlap(names.reshape(-1, 1), words, search, left, right)[:, :, 0]
+    most, least = shared_letters(sites, pairs.left, pairs.right)
+    respelt = (least >= _RESPELT) & (own[Overlap.FOUND] < 0.6 * own[Overlap.TOTAL]).all(axis=0)
+    respelt &= own[Overlap.RAREST_LOST_NUMBER].min(axis=0) == 0
+    credit_respelling(own, respelt)
     found = own[Overlap.FOUND] / np.maximum(own[Overlap.TOTAL], 1e-6)
     first, last, chain = np.zeros((3, len(pairs)))
     first[both] = np.equal(*words.ids[words.starts[names[:, both]]])
     last[both] = np.equal(*words.ids[words.starts[names[:, both] + 1] - 1])
     chain[both] = 1 - records.rarity[names[:, both]].min(axis=0) / top
-    most, least = shared_letters(sites, pairs.left, pairs.right)
     return {
         "letters_most": most,
         "letters_least": least,
+        "respelt": respelt,
         "own_most": found.max(axis=0),
         "own_least": found.min(axis=0),
         "own_shared": np.log1p(own[Overlap.FOUND].min(axis=0)) / 2,

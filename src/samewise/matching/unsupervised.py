@@ -18,6 +18,7 @@ from samewise.matching.cross_checks import checked_log_odds
 from samewise.matching.features import feature_signs, fit_spellings, pair_features
 from samewise.matching.labelled import CERTAIN, Labelled
 from samewise.matching.linear import LinearScorer
+from samewise.matching.places import PRESUMED
 from samewise.matching.regression import fit_logistic, sigmoid
 from samewise.matching.sample import Sample, draw_sample, thin
 from samewise.matching.traits import find_traits, has_variants
@@ -35,7 +36,9 @@ def learn_unlabelled(
     records: Records, candidates: Pairs, known: Labelled | None, *, link: bool, people: bool
 ) -> LinearScorer:
     """Whatever answers are `known` replace the learner's own guesses for those pairs."""
-    signs = np.array(list(feature_signs(records.fields).values()))
+    named = feature_signs(records.fields)
+    signs = np.array(list(named.values()))
+    presumed = np.array([PRESUMED.get(name, 0) * (not people) for name in named])
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     if not len(candidates):
         scorer.weights[0] = -CERTAIN
@@ -53,13 +56,14 @@ def learn_unlabelled(
     def refit(labels: Array, log_odds: Array) -> LinearScorer:
         margin = np.where(labels > 0.5, log_odds, -log_odds)  # Settled pairs teach little.
         cases, weights = thin(np.exp((4 - np.clip(margin, 4, 10)) / 2), _MOST_CASES)
-        fitted = np.zeros(len(signs))
+        fitted = presumed.copy()
         fitted[used] = fit_logistic(
             features[:, cases],
             labels[cases],
             weights=weights * max(1.0, _LEAST_CASES / len(labels)),
-            ridge=np.where(used == 0, 0.01, _RIDGE),
+            ridge=np.where(used == 0, 0.01, np.where(presumed[used], 4 * _RIDGE, _RIDGE)),
             signs=signs[used],
+            centre=presumed[used],
             start=scorer.weights[used],
         )
         return LinearScorer(spellings=spellings, weights=fitted)
