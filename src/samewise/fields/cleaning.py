@@ -3,13 +3,17 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable
+from functools import cache
 
+import numpy as np
 import polars as pl
 from anyascii import anyascii
 
+from samewise.fields.few_texts import texts_of
 from samewise.fields.field import Kind
+from samewise.fields.texts import Forms, Texts
 from samewise.fields.vocabulary import abbreviations
+from samewise.runtime.kernels import Array
 
 MAX_CHARACTERS = 2000  # A cell is compared by this much of its start.
 
@@ -37,32 +41,35 @@ def clean(cells: pl.Series, kind: Kind) -> pl.Series:
     >>> clean(pl.Series(["Café Zoë, Ltd.", "N/A", "北京 007"]), Kind.NAME).to_list()
     ['cafe zoe', None, '北 京 7']
     """
-    cleaned = _CLEANERS.get(kind, _text)(fold(cells))
-    return _select(cleaned, lambda text: pl.when(text != "").then(text))
+    return clean_texts(texts_of(cells), kind)[0].to_series()
+
+
+def clean_texts(cells: Texts, kind: Kind, usual: bool | None = None) -> tuple[Texts, bool | None]:
+    """As `clean`. Also whether dates are read day first, or numbers with a decimal comma.
+
+    That goes for the cells that do not show it, and is as most others do unless `usual` is given.
+    """
+    text = _folded(cells)
+    if kind in (Kind.NUMBER, Kind.DATE):
+        text, usual = (_number if kind is Kind.NUMBER else _date)(text, usual)
+    else:
+        text = _CLEANERS.get(kind, _text)(text)
+    return text.blank("^$"), usual
 
 
 def fold(cells: pl.Series) -> pl.Series:
     """Drop case, accents and HTML escapes, and make the usual words for "no value" null."""
-    text = cells.str.slice(0, MAX_CHARACTERS)
-    text = _respell(text, r"&#?\w{2,8};", html.unescape)
-    if (text.str.len_bytes() != text.str.len_chars()).any():
-        text = _respell(text.str.normalize("NFKC"), r"[^\x00-\x7f]", _plain_letter)
-    return _select(
-        text.str.to_lowercase().str.strip_chars(),
-        lambda text: pl.when(~text.str.contains(_BLANK)).then(text),
-    )
+    return _folded(texts_of(cells)).to_series()
 
 
-def _select(text: pl.Series, expression: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
-    return text.to_frame("text").select(expression(pl.col("text")).alias("text")).to_series()
+def _folded(cells: Texts) -> Texts:
+    text = cells.head(MAX_CHARACTERS).respell(r"&#?\w{2,8};", html.unescape)
+    if not text.is_ascii():
+        text = text.normalise().respell(r"[^\x00-\x7f]", _plain_letter)
+    return text.lower().strip().blank(_BLANK)
 
 
-def _respell(text: pl.Series, pattern: str, spell: Callable[[str], str]) -> pl.Series:
-    found = text.filter(text.str.contains(pattern)).str.extract_all(pattern).explode().unique()
-    changes = {old: new for old in found.drop_nulls() if (new := spell(old)) != old}
-    return text.str.replace_many(changes) if changes else text
-
-
+@cache
 def _plain_letter(letter: str) -> str:
     """Spell European alphabets and all digits in ASCII. Other scripts would lose distinctions."""
     name = unicodedata.name(letter, "")
@@ -72,131 +79,114 @@ def _plain_letter(letter: str) -> str:
     return "" if optional_mark and unicodedata.combining(letter) else letter
 
 
-def _split(text: pl.Series) -> pl.Series:
-    text = text.str.replace_all("'", "", literal=True).str.replace_all(UNSPACED, " $1 ")
-    return text.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
+def _split(text: Texts) -> Texts:
+    text = text.replace("'", "")
+    if not text.is_ascii():
+        text = text.sub_all(UNSPACED, " $1 ")
+    return text.sub_all(r"[^\p{L}\p{M}\p{N}]+", " ").strip()
 
 
-def _plain_words(text: pl.Series) -> pl.Series:
-    text = text.str.replace_all(r"(\d)\.00?([^\w.]|\.?$|\. )", "$1$2")
-    text = text.str.replace_all(r"(^|[^\da-z.,]|\D[.,])0+(\d+)\b", "$1$2")  # But 1.05 is not 1.5.
-    text = text.str.replace_many({"&": " and ", "++": " plus plus "})
-    text = text.str.replace_all(r"(\w)\+(\W|$)", "$1 plus $2")
-    return _split(text.str.replace_all(r"\b([a-g])#( |$)", "$1 sharp "))
+def _plain_words(text: Texts) -> Texts:
+    text = text.sub_all(r"(\d)\.00?([^\w.]|\.?$|\. )", "$1$2")
+    text = text.sub_all(r"(^|[^\da-z.,]|\D[.,])0+(\d+)\b", "$1$2")  # But 1.05 is not 1.5.
+    if text.any("[&+#]"):
+        text = text.replace("&", " and ").replace("++", " plus plus ")
+        text = text.sub_all(r"(\w)\+(\W|$)", "$1 plus $2").sub_all(r"\b([a-g])#( |$)", "$1 sharp ")
+    return _split(text)
 
 
-def replace_words(text: pl.Series, forms: dict[str, str]) -> pl.Series:
-    """Put its form for each whole word or phrase, the longest first.
-
-    >>> replace_words(pl.Series(["car park car"]), {"car": "auto", "car park": "lot"}).item()
-    'lot auto'
-    """
-    # Doubled spaces give each word its own two borders, so that neighbours are both replaced.
-    spaced = " " + text.str.replace_all(" ", "  ", literal=True) + " "
-    longest_first = sorted(forms, key=len, reverse=True)
-    changes = {f" {old.replace(' ', '  ')} ": f" {forms[old]} " for old in longest_first}
-    changed = spaced.str.replace_many(changes, leftmost=True)
-    return changed.str.replace_all("  ", " ", literal=True).str.strip_chars()
-
-
-def romanise(text: pl.Series) -> pl.Series:
+def romanise(text: Texts) -> Texts:
     """Spell clean text in Latin letters, with no spaces.
 
-    >>> romanise(pl.Series(["北 京 hotel"])).item()
-    'beijinghotel'
+    >>> romanise(texts_of(["北 京 hotel"])).to_list()
+    ['beijinghotel']
     """
-    latin = _respell(text, r"[^\x00-\x7f]", lambda letter: anyascii(letter).lower())
-    return latin.str.replace_all(" ", "", literal=True)
+    return text.respell(r"[^\x00-\x7f]", lambda letter: anyascii(letter).lower()).replace(" ", "")
 
 
-def _abbreviate(text: pl.Series, shortest: int = 1) -> pl.Series:
-    return replace_words(text, {w: f for w, f in abbreviations().items() if len(f) >= shortest})
+@cache
+def _short_forms(shortest: int) -> Forms:
+    return Forms({word: form for word, form in abbreviations().items() if len(form) >= shortest})
 
 
-def _trimmed(text: pl.Series) -> pl.Series:
-    return _plain_words(text).str.replace(_LEGAL_FORM, "").str.replace("^the ", "")
+def _trimmed(text: Texts) -> Texts:
+    return _plain_words(text).sub(_LEGAL_FORM, "").sub("^the ", "")
 
 
-def _text(text: pl.Series) -> pl.Series:
-    return _abbreviate(_trimmed(text))
+def _text(text: Texts) -> Texts:
+    return _trimmed(text).replace_words(_short_forms(1))
 
 
-def _name(text: pl.Series) -> pl.Series:
-    return _abbreviate(_trimmed(text), shortest=2)  # Else Ms West would be any Ms W.
+def _name(text: Texts) -> Texts:
+    return _trimmed(text).replace_words(_short_forms(2))  # Else Ms West would be any Ms W.
 
 
-def _address(text: pl.Series) -> pl.Series:
-    return _abbreviate(_plain_words(text))  # Here CO and NV are states, not legal forms.
+def _address(text: Texts) -> Texts:
+    # Here CO and NV are states, not legal forms.
+    return _plain_words(text).replace_words(_short_forms(1))
 
 
-def _code(text: pl.Series) -> pl.Series:
-    code = text.str.replace(_ROUNDED, "").str.replace(r"^(\d+)\.0+$", "$1")
-    code = code.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", "")
-    return code.str.strip_chars_start("0")  # Spreadsheets drop leading zeros.
+def _code(text: Texts) -> Texts:
+    code = text.sub(_ROUNDED, "").sub(r"^(\d+)\.0+$", "$1").sub_all(r"[^\p{L}\p{M}\p{N}]+", "")
+    return code.sub("^0+", "")  # Spreadsheets drop leading zeros.
 
 
-def _phone(text: pl.Series) -> pl.Series:
+def _phone(text: Texts) -> Texts:
     """Keep each number's last nine digits, which country and trunk prefixes leave alone."""
-    text = text.str.replace(rf"{_ROUNDED}|\.0$", "").str.replace_all(r"\bor\b|\n", ";")
-    text = text.str.replace_all(r"(\d)\W*(x|ext[a-z]*|#)\W*\d+", "$1")
-    text = text.str.replace_all(r"[^\d,;|/]", "").str.replace_all(r"(\d{7})/", "$1;")
-    text = text.str.replace_all("/", "").str.replace_all(r"\d*(\d{9})\b", "$1")
+    text = text.sub(rf"{_ROUNDED}|\.0$", "").sub_all(r"\bor\b|\n", ";")
+    text = text.sub_all(r"(\d)\W*(x|ext[a-z]*|#)\W*\d+", "$1")
+    text = text.sub_all(r"[^\d,;|/]", "").sub_all(r"(\d{7})/", "$1;")
+    text = text.replace("/", "").sub_all(r"\d*(\d{9})\b", "$1")
     filler = "|".join(f"{digit}{{6,}}" for digit in range(10))
-    return _split(text.str.replace_all(rf"\b({filler}|\d{{1,4}})\b", ""))
+    return _split(text.sub_all(rf"\b({filler}|\d{{1,4}})\b", ""))
 
 
-def _url(text: pl.Series) -> pl.Series:
-    return _split(text.str.replace_all(r"^(\w+://)?(www\d?\.)?|/index\.\w+$", ""))
+def _url(text: Texts) -> Texts:
+    return _split(text.sub_all(r"^\w+://(www\d?\.)?|^www\d?\.|/index\.\w+$", ""))
 
 
-def _cell_or_column(yes: pl.Series, no: pl.Series, *, tie: bool) -> pl.Series:
-    """Choose between two readings: as the cell itself shows, or else as most other cells do."""
-    yes, no = yes.fill_null(False), no.fill_null(False)
-    usual = tie if yes.sum() == no.sum() else yes.sum() > no.sum()
-    return yes | ~no if usual else yes & ~no
+def _cell_or_column(yes: Array, no: Array, usual: bool | None, *, tie: bool) -> tuple[Array, bool]:
+    """Choose between two readings: as the cell itself shows, or else as is usual in the column."""
+    if usual is None:
+        usual = tie if yes.sum() == no.sum() else bool(yes.sum() > no.sum())
+    return yes | ~no if usual else yes & ~no, usual
 
 
-def _number(text: pl.Series) -> pl.Series:
+def _number(text: Texts, usual: bool | None) -> tuple[Texts, bool]:
     """Read 1,234.5 and 1.234,5 alike. Zero mostly stands for "not known", so it is blank."""
-    text = text.str.replace_all(r"\p{Sc}", "").str.replace("−", "-")
-    digits = text.str.extract(r"(-?\d[\d.,' ]*(e[-+]?\d+)?|-?\.\d+)").str.replace_all("[' ]", "")
-    digits = digits.str.strip_chars_end(".,")
-    decimal_comma = _cell_or_column(
-        digits.str.contains(r"^[^,]*,(\d{1,2}|\d{4,})$|\..*,|\..*\.|^-?0,"),
-        digits.str.contains(r"^[^.]*\.(\d{1,2}|\d{4,})$|,.*\.|,.*,|^-?0?\."),
+    text = text.sub_all(r"\p{Sc}", "").sub("−", "-")
+    digits = text.extract(r"(-?\d[\d.,' ]*(e[-+]?\d+)?|-?\.\d+)").sub_all("[' ]", "")
+    digits = digits.sub("[.,]+$", "")
+    decimal_comma, usual = _cell_or_column(
+        digits.contains(r"^[^,]*,(\d{1,2}|\d{4,})$|\..*,|\..*\.|^-?0,"),
+        digits.contains(r"^[^.]*\.(\d{1,2}|\d{4,})$|,.*\.|,.*,|^-?0?\."),
+        usual,
         tie=False,
     )
-    plain = digits.str.replace_many({".": "", ",": "."}).zip_with(
-        decimal_comma, digits.str.replace_all(",", "")
-    )
-    plain = plain.str.replace(r"(\.\d*[1-9])0+$|\.0*$", "$1")
-    plain = plain.str.replace(r"^0+(\d)", "$1")
-    return _select(plain, lambda x: pl.when(x.cast(pl.Float64, strict=False) != 0).then(x))
+    plain = digits.replace(".", "").replace(",", ".").where(decimal_comma, digits.replace(",", ""))
+    plain = plain.sub(r"(\.\d*[1-9])0+$|\.0*$", "$1").sub(r"^0+(\d)", "$1")
+    return plain.where(np.abs(plain.numbers()) > 0), usual
 
 
-def _date(text: pl.Series) -> pl.Series:
+def _date(text: Texts, usual: bool | None) -> tuple[Texts, bool]:
     """Write yyyymmdd. Impossible dates are kept, since a typing slip still carries evidence."""
-    text = text.str.replace(r"[t ]\d\d?:\d\d.*", "").str.replace_all(r"(\d)(st|nd|rd|th)\b", "$1")
-    for number, names in enumerate(MONTHS, 1):
-        if text.str.contains(month := f"(?:{names})").any():
+    text = text.sub(r"[t ]\d\d?:\d\d.*", "").sub_all(r"(\d)(st|nd|rd|th)\b", "$1")
+    for number, names in enumerate(MONTHS if text.any("[a-z]") else (), 1):
+        if text.any(month := f"(?:{names})"):
             for layout in (
                 rf"^\D*(?<d>\d\d?)\D*{month}\D*(?<y>\d+)\D*$",
                 rf"^\D*{month}\D*(?<d>\d\d?)\D+(?<y>\d+)\D*$",
                 rf"^(?<y>\d{{4}})\D*{month}\D*(?<d>\d\d?)$",
                 rf"^{month}\D*(?<y>\d{{4}})$",
             ):
-                text = text.str.replace(layout, f"${{y}}y{number}-${{d}}")
+                text = text.sub(layout, f"${{y}}y{number}-${{d}}")
     year_last = r"^\D*(\d\d?)\W+(\d\d?)\W+(\d{4}|\d\d)\D*$"
-    first, second = (text.str.extract(year_last, at).cast(pl.Int8) for at in (1, 2))
-    day_first = _cell_or_column(first > 12, second > 12, tie=True)
-    text = text.str.replace(year_last, "$3-$2-$1").zip_with(
-        day_first, text.str.replace(year_last, "$3-$1-$2")
-    )
-    text = text.str.replace(r"^\W*([0-2]\d(\D|$))", "20$1").str.replace(
-        r"^\W*([3-9]\d(\D|$))", "19$1"
-    )
-    text = _split(text.str.replace_all(r"\D+", " ")).str.replace_all(r"\b(\d)\b", "0$1")
-    return text.str.replace_all(" ", "", literal=True).str.replace("^0+$", "")
+    first, second = (text.extract(year_last, at).numbers() for at in (1, 2))
+    day_first, usual = _cell_or_column(first > 12, second > 12, usual, tie=True)
+    text = text.sub(year_last, "$3-$2-$1").where(day_first, text.sub(year_last, "$3-$1-$2"))
+    text = text.sub(r"^\W*([0-2]\d(\D|$))", "20$1").sub(r"^\W*([3-9]\d(\D|$))", "19$1")
+    text = _split(text.sub_all(r"\D+", " ")).sub_all(r"\b(\d)\b", "0$1")
+    return text.replace(" ", "").sub("^0+$", ""), usual
 
 
 def header_words(header: str) -> list[str]:
@@ -216,6 +206,4 @@ _CLEANERS = {
     Kind.PHONE: _phone,
     Kind.EMAIL: _split,
     Kind.URL: _url,
-    Kind.NUMBER: _number,
-    Kind.DATE: _date,
 }

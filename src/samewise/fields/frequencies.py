@@ -33,11 +33,7 @@ def most_rarity(records: int) -> float:
     return float(np.log(records + _UNSEEN_RECORDS))
 
 
-def rarity(texts: pl.Series, counts: Array, records: int, remembered: dict[str, int]) -> Array:
-    """Minus the log of the share of `records` that hold each text, here or as `remembered`."""
-    if remembered:
-        known = texts.replace_strict(remembered, default=0, return_dtype=pl.Int64)
-        counts = np.maximum(counts, known.to_numpy())
-    return np.asarray(
-        most_rarity(records) - np.log(np.clip(counts, 1, max(records, 1))), np.float32
-    )
+def rarity(counts: Array, records: int) -> Array:
+    """Minus the log of the share of `records` that each of `counts` is."""
+    held = np.minimum(np.maximum(counts, 1), max(records, 1))
+    return np.asarray(most_rarity(records) - np.log(held), np.float32)

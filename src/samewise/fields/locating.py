@@ -6,12 +6,14 @@ import numpy as np
 import polars as pl
 
 from samewise.fields.axes import check_same_way_round
+from samewise.fields.few_texts import texts_of
 from samewise.fields.field import Field, Kind
 from samewise.fields.globe import points_of
 from samewise.fields.positions import read_positions
 from samewise.fields.sites import Sites
 from samewise.fields.slack import slack_of, table_slack
 from samewise.fields.surroundings import Surroundings, survey
+from samewise.fields.texts import Texts
 from samewise.runtime.kernels import Array
 
 
@@ -22,13 +24,13 @@ def degrees_of(tables: Sequence[pl.DataFrame], field: Field) -> Array:
     return np.concatenate(sides)
 
 
-def intern_positions(degrees: Array) -> tuple[pl.Series, Array]:
+def intern_positions(degrees: Array) -> tuple[Texts, Array]:
     """An empty text for each distinct position, to the centimetre; and each row's number, or -1."""
     known = np.flatnonzero(~np.isnan(degrees[:, 0]))
     north, east = np.rint((degrees[known] + [90, 180]) * 1e7).astype(np.int64).T
     codes = np.full(len(degrees), -1, np.int32)
     distinct, codes[known] = np.unique(north << 32 | east, return_inverse=True)
-    return pl.repeat("", len(distinct), dtype=pl.String, eager=True).rename("text"), codes
+    return texts_of([""] * len(distinct)), codes
 
 
 def locate(
@@ -40,12 +42,23 @@ def locate(
     remembered_slack: float | None,
 ) -> Surroundings:
     """`codes`, `side` and `degrees` are by record. A model may remember its table's slack."""
-    first = {field.kind: codes[:, at] for at, field in reversed(list(enumerate(fields)))}
-    point, points, blank = first[Kind.POSITION], points_of(degrees), np.full(len(codes), -1)
-    name = first.get(Kind.NAME, np.arange(len(codes)))
-    house = np.nan_to_num(sites.house, nan=-1).clip(-1, 2**30).astype(int) if sites else blank
+    point, name, house, phone = site_codes(fields, codes, sites)
     usual = remembered_slack
     if usual is None:
-        usual = table_slack(points, name, [house, first.get(Kind.PHONE, blank)], side)
+        usual = table_slack(points_of(degrees), name, [house, phone], side)
     slack = slack_of(degrees, point, name, house)
-    return survey(points, slack, usual, np.bincount(point + 1)[point + 1])
+    return survey(degrees, slack, usual, np.bincount(point + 1)[point + 1])
+
+
+def site_codes(fields: Sequence[Field], codes: Array, sites: Sites | None) -> tuple[Array, ...]:
+    """A number for each record's point, name, house and phone, or -1."""
+    first = {field.kind: codes[:, at] for at, field in reversed(list(enumerate(fields)))}
+    blank = np.full(len(codes), -1)
+    name = first.get(Kind.NAME, np.arange(len(codes)))
+    house = np.nan_to_num(sites.house, nan=-1).clip(-1, 2**30).astype(int) if sites else blank
+    return first[Kind.POSITION], name, house, first.get(Kind.PHONE, blank)
+
+
+def neighbourly_fields(fields: Sequence[Field], sites: Sites) -> list[int]:
+    """The fields in which a neighbour may hold a word of a place's name, with the name first."""
+    return [sites.name_field, *(at for at, f in enumerate(fields) if f.kind is Kind.ADDRESS)]

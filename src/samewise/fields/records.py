@@ -4,22 +4,26 @@ Sorting makes every later stage independent of the order of the input rows.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from samewise.fields.cleaning import clean, replace_words
+from samewise.fields.conventions import Convention, Conventions, clean_field
+from samewise.fields.few_texts import joined, texts_of
 from samewise.fields.field import Field, Kind, may_be_places
 from samewise.fields.frequencies import Frequencies, commonest, most_rarity, rarity
 from samewise.fields.local_words import NO_DISCOUNT, Discount, local_holders
-from samewise.fields.locating import degrees_of, intern_positions, locate
+from samewise.fields.locating import degrees_of, intern_positions, locate, neighbourly_fields
+from samewise.fields.numbering import Census, Numbered, sorted_values
 from samewise.fields.placeholders import blank_placeholders
 from samewise.fields.sites import Sites, read_sites
-from samewise.fields.strings import Packed, offsets_of, pack
+from samewise.fields.strings import Packed
 from samewise.fields.surroundings import Surroundings
-from samewise.fields.vocabulary import given_names, place_synonyms
+from samewise.fields.texts import Texts
+from samewise.fields.vocabulary import given_names
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import parallel_map
 
@@ -57,10 +61,12 @@ class Records:
     most_rarity: float  # That of a value that one record holds.
     words: Words
     vocabulary: pl.Series  # The text of each word.
+    word_counts: Array  # How often the records hold each word.
     sites: Sites | None  # If the records may be places.
     surroundings: Surroundings | None  # If a field is a position.
     discount: Discount  # For the words of places' names.
     frequencies: Frequencies
+    conventions: tuple[Conventions, ...]  # Of each table.
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -92,95 +98,123 @@ def intern(
     places = may_be_places(fields)
     degrees = degrees_of(tables, placed) if placed else np.empty((0, 2))
     interned = parallel_map(
-        lambda f: intern_positions(degrees) if f is placed else _intern_field(tables, f, places),
+        lambda field: (
+            (*intern_positions(degrees), [None] * len(tables))
+            if field is placed
+            else _intern_field(tables, field, places)
+        ),
         fields,
     )
+    values, found = [own[0] for own in interned], [own[1] for own in interned]
+    columns = blank_placeholders(found, [field.kind for field in fields])
+    placeholders = [
+        tuple(own.take(np.unique(codes[codes != kept])).strings())
+        for own, codes, kept in zip(values, found, columns, strict=True)
+    ]
     side = np.repeat(np.arange(len(tables), dtype=np.int8), [table.height for table in tables])
-    columns = blank_placeholders([codes for _, codes in interned], [f.kind for f in fields])
-    sizes = np.array([len(values) for values, _ in interned], np.int64)
-    keys = [side, *(columns[at] for at in np.argsort(-sizes, kind="stable")), *keep_apart]
-    of_row, first_rows = _distinct_rows(keys)
+    largest_first = sorted(range(len(fields)), key=lambda at: -len(values[at]))
+    of_row, first_rows = _distinct_rows([side, *(columns[at] for at in largest_first), *keep_apart])
 
-    bounds = offsets_of(sizes)
-    codes = np.empty((len(first_rows), len(fields)), np.int32)
-    for at, column in enumerate(columns):
-        kept = column[first_rows]
-        codes[:, at] = np.where(kept < 0, -1, kept + bounds[at])
-    values = pl.concat([pl.Series("text", [], pl.String), *(values for values, _ in interned)])
-    counts = np.bincount(codes[codes >= 0], minlength=len(values))
-    remembered = remembered or Frequencies(values=({},) * len(fields))
-    population = max(len(codes), remembered.records)
-    by_field = [
-        (texts, counts[bounds[at] : bounds[at + 1]]) for at, (texts, _) in enumerate(interned)
-    ]
-    rarities = [
-        rarity(*own, population, known)
-        for own, known in zip(by_field, remembered.values, strict=True)
-    ]
-    words, vocabulary, common_words = _words(values, counts, population, remembered.words)
-    sites = read_sites(fields, codes, values, bounds) if places else None
-    surroundings, discount, side = None, NO_DISCOUNT, side[first_rows]
+    kept = [column[first_rows] for column in columns]
+    numbered = Numbered.of(fields, values, kept, len(first_rows))
+    census = Census.of(numbered)
+    records = records_of(numbered, census, remembered, side[first_rows])
     if placed:
-        surroundings = locate(fields, codes, side, degrees[first_rows], sites, remembered.slack)
-    if sites and surroundings:
-        read = [sites.name_field, *(at for at, f in enumerate(fields) if f.kind is Kind.ADDRESS)]
-        holders = local_holders(codes[:, read], words.starts, words.ids, surroundings.neighbours)
-        discount = Discount(sites.name_field, holders)
-    return Records(
-        fields=tuple(fields),
+        records = _located(records, degrees[first_rows], remembered.slack if remembered else None)
+    return replace(
+        records,
         of_row=of_row,
         first_row=first_rows,
-        copies=np.bincount(of_row, minlength=len(codes)),
-        side=side,
-        codes=codes,
-        bounds=bounds,
-        texts=values.to_numpy(),
-        packed=pack(values),
-        lengths=values.str.len_chars().cast(pl.Int32).to_numpy(),
-        numbers=values.cast(pl.Float64, strict=False).to_numpy(),
-        spans=_spans(counts, bounds),
-        counts=counts,
-        most_rarity=most_rarity(population),
-        rarity=np.concatenate([np.empty(0, np.float32), *rarities]),
-        words=words,
-        vocabulary=vocabulary,
-        sites=sites,
-        discount=discount,
-        surroundings=surroundings,
+        copies=np.bincount(of_row, minlength=len(records)),
         frequencies=Frequencies(
-            records=len(codes),
-            values=tuple(commonest(*own) for own in by_field),
-            words=common_words,
-            slack=surroundings.table_slack if surroundings else None,
+            records=len(records),
+            values=tuple(
+                commonest(own.to_series(), census.counts[numbered.of_field(at)])
+                for at, own in enumerate(values)
+            ),
+            words=commonest(records.vocabulary, census.word_counts),
+            slack=records.surroundings.table_slack if records.surroundings else None,
+        ),
+        conventions=tuple(
+            tuple(map(Convention, (usual[at] for *_, usual in interned), placeholders))
+            for at in range(len(tables))
         ),
     )
 
 
+def records_of(
+    numbered: Numbered,
+    census: Census,
+    remembered: Frequencies | None = None,
+    side: Array | None = None,
+) -> Records:
+    """A record for each row of `numbered`, that scores as it does in the table of the `census`.
+
+    Where a field is a position, the result still needs `spots.with_spots`.
+    """
+    fields, codes, values = numbered.fields, numbered.codes, numbered.values
+    population, counts, word_counts = census.records, census.counts, census.word_counts
+    if remembered:
+        population = max(population, remembered.records)
+        known = [
+            values.take(numbered.of_field(at)).look_up(own)
+            for at, own in enumerate(remembered.values)
+        ]
+        counts = np.maximum(counts, np.concatenate([counts[:0], *known]))
+        word_counts = np.maximum(word_counts, numbered.vocabulary.look_up(remembered.words))
+    packed, rows = values.pack(), np.arange(len(codes), dtype=np.int32)
+    return Records(
+        fields=fields,
+        of_row=rows,
+        first_row=rows,
+        copies=np.ones(len(codes), np.int64),
+        side=np.zeros(len(codes), np.int8) if side is None else side,
+        codes=codes,
+        bounds=numbered.bounds,
+        texts=values.to_numpy(),
+        packed=packed,
+        lengths=np.diff(packed.offsets).astype(np.int32),
+        numbers=values.numbers(),
+        spans=census.spans,
+        counts=census.counts,
+        most_rarity=most_rarity(population),
+        rarity=rarity(counts, population),
+        words=_words(numbered, rarity(word_counts, population)),
+        vocabulary=numbered.vocabulary.to_series(),
+        word_counts=census.word_counts,
+        sites=read_sites(fields, codes, values, numbered.bounds) if may_be_places(fields) else None,
+        discount=NO_DISCOUNT,
+        surroundings=None,
+        frequencies=Frequencies(),
+        conventions=(),
+    )
+
+
+def _located(records: Records, degrees: Array, slack: float | None) -> Records:
+    fields, codes, sites, words = records.fields, records.codes, records.sites, records.words
+    around, discount = locate(fields, codes, records.side, degrees, sites, slack), NO_DISCOUNT
+    if sites:
+        read = codes[:, neighbourly_fields(fields, sites)]
+        holders = local_holders(read, words.starts, words.ids, around.neighbours)
+        discount = Discount(sites.name_field, holders)
+    return replace(records, surroundings=around, discount=discount)
+
+
 def _intern_field(
     tables: Sequence[pl.DataFrame], field: Field, places: bool
-) -> tuple[pl.Series, Array]:
-    """The field's sorted distinct clean values, and each row's place among them."""
+) -> tuple[Texts, Array, list[bool | None]]:
+    """The sorted distinct clean values, each row's place among them, and each table's reading."""
     cleaned = []
     for side, table in enumerate(tables):  # Each table may write dates and numbers its own way.
-        cells = field.text(table, side)
-        distinct = cells.unique().drop_nulls()
-        texts = clean(distinct, field.kind)
-        if places and field.kind in (Kind.NAME, Kind.CATEGORY):
-            texts = replace_words(texts, place_synonyms())
-        cleaned.append((cells, distinct, texts))
-    values = pl.concat([texts for _, _, texts in cleaned]).drop_nulls().unique().sort()
-    if field.kind is Kind.NUMBER:
-        values = values.gather(np.argsort(values.cast(pl.Float64).to_numpy(), kind="stable"))
+        cells = texts_of(field.text(table, side))
+        distinct = texts_of(cells.distinct())
+        cleaned.append((cells, distinct, *clean_field(distinct, field.kind, None, places=places)))
+    values = sorted_values(joined([texts for _, _, texts, _ in cleaned]), field.kind)
     codes = [
-        np.append(_places(texts, values), np.int32(-1))[_places(cells, distinct)]
-        for cells, distinct, texts in cleaned
+        np.append(texts.places(values), np.int32(-1))[cells.places(distinct)]
+        for cells, distinct, texts, _ in cleaned
     ]
-    return values.rename("text"), np.concatenate(codes)
-
-
-def _places(items: pl.Series, among: pl.Series) -> Array:
-    places = items.cast(pl.Enum(among), strict=False).to_physical()
-    return places.cast(pl.Int32).fill_null(-1).to_numpy()
+    return values, np.concatenate(codes), [usual for *_, usual in cleaned]
 
 
 def _distinct_rows(keys: list[Array]) -> tuple[Array, Array]:
@@ -196,39 +230,26 @@ def _distinct_rows(keys: list[Array]) -> tuple[Array, Array]:
     return of_row, order[starts]
 
 
-def _spans(counts: Array, bounds: Array) -> Array:
-    below = offsets_of(counts)
-    start, stop = (np.repeat(below[ends], np.diff(bounds)) for ends in (bounds[:-1], bounds[1:]))
-    spans = (np.stack([below[:-1], below[1:]]) - start) / np.maximum(stop - start, 1)
-    return np.ascontiguousarray(spans.T, np.float32)
+@cache
+def _families() -> tuple[dict[str, int], Array]:
+    """A number from 1 for each given name, and the families of each number."""
+    families = np.full((len(given_names()) + 1, _FAMILIES_A_NAME), -1, np.int16)
+    for row, own in zip(families[1:], given_names().values(), strict=True):
+        row[: len(own)] = own[:_FAMILIES_A_NAME]
+    return {name: at for at, name in enumerate(given_names(), 1)}, families
 
 
-def _shapes(packed: Packed) -> tuple[Array, Array]:
-    chars, starts = packed.chars, packed.offsets[:-1]
+def _words(numbered: Numbered, rarities: Array) -> Words:
+    vocabulary, (names, families) = numbered.vocabulary, _families()
+    chars, offsets = vocabulary.pack()
+    starts = offsets[:-1]
     letters = np.bitwise_or.reduceat(np.int64(1) << chars % 63, starts)
-    return chars, np.stack([starts, np.diff(packed.offsets), letters, chars[starts]], axis=1)
-
-
-def _words(
-    values: pl.Series, counts: Array, records: int, remembered: dict[str, int]
-) -> tuple[Words, pl.Series, dict[str, int]]:
-    """The words of the values, their texts, and the counts of the commonest."""
-    split = values.replace("", None).str.split(" ")
-    lengths = split.list.len().fill_null(0).to_numpy()
-    flat = split.explode().drop_nulls()
-    vocabulary = flat.unique(maintain_order=True)
-    ids = _places(flat, vocabulary).copy()
-    holders = np.bincount(ids, np.repeat(counts, lengths), len(vocabulary))
-    families = np.full((len(vocabulary), _FAMILIES_A_NAME), -1, np.int16)
-    for word in vocabulary.is_in(list(given_names())).arg_true():
-        own = given_names()[vocabulary[word]][:_FAMILIES_A_NAME]
-        families[word, : len(own)] = own
-    words = Words(
-        offsets_of(lengths),
-        ids,
-        *_shapes(pack(vocabulary)),
-        rarity(vocabulary, holders, records, remembered),
-        vocabulary.str.contains(r"\d").to_numpy().copy(),
-        families,
+    return Words(
+        numbered.word_starts,
+        numbered.word_ids,
+        chars,
+        np.stack([starts, np.diff(offsets), letters, chars[starts]], axis=1),
+        rarities,
+        vocabulary.contains(r"\d"),
+        families[vocabulary.look_up(names)],
     )
-    return words, vocabulary, commonest(vocabulary, holders)

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from samewise.fields.cleaning import clean, replace_words, romanise
+from samewise.fields.cleaning import clean, romanise
 from samewise.fields.field import Field, Kind
-from samewise.fields.strings import pack, runs_of
+from samewise.fields.strings import runs_of
+from samewise.fields.texts import Forms, Texts
 from samewise.fields.vocabulary import place_kinds
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
@@ -30,14 +31,14 @@ class Sites:
     unit: Array  # float32: the number of the suite, floor or the like, or NaN
 
 
-def read_sites(fields: Sequence[Field], codes: Array, values: pl.Series, bounds: Array) -> Sites:
+def read_sites(fields: Sequence[Field], codes: Array, values: Texts, bounds: Array) -> Sites:
     """`codes` and `bounds` are as in `Records`, whose `values` these are."""
 
-    def by_record(kind: Kind, read: Callable[[pl.Series], Array], blank: float) -> list[Array]:
+    def by_record(kind: Kind, read: Callable[[Texts], Array], blank: float) -> list[Array]:
         found = []
         for at in (at for at, field in enumerate(fields) if field.kind is kind):
-            texts = values[int(bounds[at]) : int(bounds[at + 1])]
-            parts = parallel_map(read, (texts[part] for part in batches(len(texts), 30_000)))
+            texts = values.take(slice(int(bounds[at]), int(bounds[at + 1])))
+            parts = parallel_map(read, map(texts.take, batches(len(texts), 30_000)))
             own = np.concatenate([*parts, np.full((1, *parts[0].shape[1:]), blank, parts[0].dtype)])
             found.append(own[np.maximum(codes[:, at] - bounds[at], -1)])
         return found
@@ -68,9 +69,8 @@ def shared_letters(sites: Sites, left: Array, right: Array) -> tuple[Array, Arra
     )
 
 
-def _trigrams(names: pl.Series) -> Array:
-    letters = "^" + romanise(names).str.slice(0, _MOST_LETTERS) + "$"
-    chars, offsets = pack(letters)
+def _trigrams(names: Texts) -> Array:
+    chars, offsets = romanise(names).head(_MOST_LETTERS).between("^", "$").pack()
     grams = (chars[:-2] << 16 | chars[1:-1] << 8 | chars[2:]) * np.uint32(0x9E3779B1) >> 24
     name, place = runs_of(np.diff(offsets) - 2)
     grams = grams[offsets[name] + place]
@@ -80,24 +80,25 @@ def _trigrams(names: pl.Series) -> Array:
 
 
 @cache
-def _kind_marks() -> dict[str, str]:
+def _kind_marks() -> Forms:
     """For each word of a kind, as cleaning leaves it, a mark with the number of its bit."""
     bit_of = {word: bit for bit, (_, words) in enumerate(place_kinds()) for word in words}
     words = clean(pl.Series(list(bit_of)), Kind.ADDRESS)
-    return {word: f"<{bit}>" for word, bit in zip(words, bit_of.values(), strict=True)}
+    return Forms({word: f"<{bit}>" for word, bit in zip(words, bit_of.values(), strict=True)})
 
 
-def _kinds(texts: pl.Series) -> Array:
-    found = replace_words(texts, _kind_marks()).str.extract_all(r"<\d+")
-    bits = found.explode().drop_nulls().str.slice(1).cast(pl.UInt64).to_numpy()
+def _kinds(texts: Texts) -> Array:
+    counts, found = texts.replace_words(_kind_marks()).find_all(r"<\d+")
+    bits = found.replace("<", "").numbers().astype(np.uint64)
     kinds = np.zeros(len(texts), np.uint64)
-    np.bitwise_or.at(kinds, runs_of(found.list.len().to_numpy())[0], np.uint64(1) << bits)
+    np.bitwise_or.at(kinds, runs_of(counts)[0], np.uint64(1) << bits)
     return kinds
 
 
-def _numbers(addresses: pl.Series) -> Array:
+def _numbers(addresses: Texts) -> Array:
     """Give (addresses, 2): the house number, which is the first that is no unit's, and the unit."""
-    unit = addresses.str.extract(f"({_UNIT})")
-    house = addresses.str.replace_all(_UNIT, "").str.extract(r"\b(\d+)[a-z]?\b")
-    numbers = (house, unit.str.extract(r"(\d+)"))
-    return np.stack([n.cast(pl.Float32, strict=False).to_numpy() for n in numbers], axis=1)
+    unit = addresses.extract(f"({_UNIT})")
+    house = addresses.sub_all(_UNIT, "").extract(r"\b(\d+)[a-z]?\b")
+    numbers = (house, unit.extract(r"(\d+)"))
+    with np.errstate(over="ignore"):
+        return np.stack([own.numbers().astype(np.float32) for own in numbers], axis=1)

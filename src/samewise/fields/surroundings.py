@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.fields.globe import EARTH_RADIUS_M, metres_between
+from samewise.fields.globe import EARTH_RADIUS_M, metres_between, points_of
 from samewise.runtime.kernels import Array, kernel
 from samewise.runtime.threads import batches, parallel_map
 
@@ -20,6 +20,7 @@ _SCATTER_M = 0.05
 class Surroundings:
     """Arrays by record, meaningless for one that has no position."""
 
+    degrees: Array  # (records, 2): latitude and longitude, or NaN
     points: Array  # (records, 3): as `globe` has them, or NaN
     slack: Array  # float32: the metres by which the position may be off, beyond the usual
     table_slack: float  # The least of those.
@@ -56,9 +57,16 @@ def _count_within(reach: Array, crowd: Array, ranks: Array, records: Array, logs
         logs[at] = np.nan if np.isnan(asked) else count
 
 
-def survey(points: Array, slack: Array, table_slack: float, crowd: Array) -> Surroundings:
+def reach_of(metres: Array) -> Array:
+    """The `reach` of records whose neighbours of the `RANKS` are so many `metres` away."""
+    metres = np.maximum.accumulate(metres, axis=-1)
+    return np.asarray(np.log(np.clip(metres, _CLOSEST_M, 2 * EARTH_RADIUS_M)))
+
+
+def survey(degrees: Array, slack: Array, table_slack: float, crowd: Array) -> Surroundings:
     from scipy.spatial import KDTree
 
+    points = points_of(degrees)
     placed = np.flatnonzero(~np.isnan(points[:, 0])).astype(np.int32)
     # A tree cannot split equal points, and would compare each of a crowd with all the rest.
     scattered = points[placed] + _SCATTER_M * np.random.default_rng(0).random((len(placed), 3))
@@ -74,11 +82,11 @@ def survey(points: Array, slack: Array, table_slack: float, crowd: Array) -> Sur
         metres, found = tree.query(scattered[part], NEIGHBOURS + 1)
         neighbours[order[part]] = record[found[:, 1:]]
         wide = far[np.arange(part.start, part.stop) // NEIGHBOURS]
-        metres = np.maximum.accumulate(np.hstack([metres[:, RANKS[:-2]], wide]), axis=1)
-        reach[order[part]] = np.log(np.clip(metres, _CLOSEST_M, 2 * EARTH_RADIUS_M))
+        reach[order[part]] = reach_of(np.hstack([metres[:, RANKS[:-2]], wide]))
 
     parallel_map(look, batches(len(order), 20_000))
     return Surroundings(
+        degrees=degrees,
         points=points,
         slack=np.maximum(slack, np.float32(table_slack)),
         table_slack=table_slack,
