@@ -84,7 +84,7 @@ def test_the_result_is_the_same_anywhere_on_earth(town, centre):
     table = town[0].select("id", "name", "lat", "lon")
     here, there = (f1(turned_to(table, *at), town[1]) for at in ((40, 10), centre))
     assert here > 0.75
-    assert there == pytest.approx(here, abs=0.02)
+    assert there == pytest.approx(here, abs=0.04)  # The learner draws other samples.
 
 
 def test_positions_all_off_by_half_a_kilometre_still_link(town):

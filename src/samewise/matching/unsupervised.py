@@ -38,7 +38,7 @@ def learn_unlabelled(
     """Whatever answers are `known` replace the learner's own guesses for those pairs."""
     named = feature_signs(records.fields)
     signs = np.array(list(named.values()))
-    presumed = np.array([PRESUMED.get(name, 0) * (not people) for name in named])
+    presumed = np.array([PRESUMED.get(name, 0.0) * (not people) for name in named])
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     if not len(candidates):
         scorer.weights[0] = -CERTAIN
