@@ -203,9 +203,51 @@ def test_a_notebook_shows_the_mapping(kind):
 def test_the_commands_write_reports(people, tmp_path, path, monkeypatch):
     table, output = tmp_path / "people.csv", tmp_path / "out.csv"
     people.write_csv(table)
-    for verb, *rest in (["dedupe"], ["link", table], ["harden", "--field", "city"]):
+    for verb, *rest in (["dedupe"], ["link", table], ["harden", "--field", "city"], ["rules"]):
         arguments = [verb, table, *rest, "-o", output, "--report", path]
         monkeypatch.setattr("sys.argv", ["samewise", *map(str, arguments)])
         with pytest.raises(SystemExit, match="0"):
             main()
         assert f"<title>samewise {verb} people.csv" in path.read_text(encoding="utf-8")
+
+
+def test_a_report_holds_each_rule_with_its_measures_and_variants(path):
+    baskets = [["Tea", "milk"], ["tea", "milk", "jam"], ["tea", "jam"], ["bread"]]
+    found = samewise.rules(baskets, columns="p_value", report=path)
+    data = data_of(path)
+    assert len(data["rules"]) == len(found)
+    for (left, right, *numbers), rule in zip(data["rules"], found.frame.to_dicts(), strict=True):
+        for ranks, side in ((left, "antecedent"), (right, "consequent")):
+            items = [data["items"][str(rank)] for rank in ranks]
+            assert items == [item | {"more": 0} for item in rule.pop(side)]
+        measures = dict(zip(data["measures"], map(float, numbers), strict=True))
+        assert measures == pytest.approx(rule, rel=1e-5)
+
+
+def test_of_too_many_rules_the_best_by_each_measure_are_kept(path):
+    held = np.random.default_rng(0).random((300, 14)) < 0.7
+    baskets = [np.flatnonzero(row).astype(str).tolist() for row in held]
+    found = samewise.rules(baskets, exact=True, report=path)
+    data = data_of(path)
+    assert f"{len(found) - 5000:,} of the {len(found):,} rules" in path.read_text(encoding="utf-8")
+    for name in ("support", "confidence", "lift"):
+        shown = sorted(rule[2 + data["measures"].index(name)] for rule in data["rules"])
+        assert shown[-1000:] == pytest.approx(sorted(found.frame[name])[-1000:], rel=1e-5)
+
+
+def test_rules_of_long_items_stay_under_the_limit(path):
+    baskets = [[f"{at}{side}" + "<" * 400 for side in "ab"] for at in range(2000)]
+    samewise.rules(baskets, exact=True, min_count=1, report=path)
+    assert LIMIT / 2 < path.stat().st_size < LIMIT
+    assert len(data_of(path)["rules"]) < 4000
+
+
+@pytest.mark.parametrize("verb", ["rules", "itemsets", "predict"])
+def test_a_notebook_shows_the_first_of_what_was_mined(verb):
+    baskets = [["<img>", *"abcd"]] * 30 + [list("abcd")] * 15
+    result = getattr(samewise, verb)(baskets, exact=True, require="<img>")
+    page = Parsed(result._repr_html_())
+    assert result.summary.headline in page.texts
+    assert page.tags.count("tr") == 11
+    assert "<img>" in "".join(page.texts)
+    assert "img" not in page.tags

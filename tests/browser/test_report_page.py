@@ -99,3 +99,34 @@ def test_a_mapping_can_be_sorted_and_filtered(page, path, show):
     page.get_by_label("Why").select_option("formatting (2)")
     page.get_by_role("searchbox").fill("chic")
     expect(variants).to_have_text(["CHICAGO"])
+
+
+def test_filters_act_on_the_table_the_plot_and_the_graph(page, path, show):
+    baskets = [["tea", "milk"]] * 5 + [["TEA", "milk"], ["tea"]] + [[MARKUP, "果酱"]] * 3
+    samewise.rules(baskets, report=path)
+    show()
+    expect(page.locator("#plot circle")).to_have_count(4)
+    page.get_by_role("button", name="Confidence").click()
+    page.get_by_role("button", name="Confidence").click()
+    first = page.locator("#rules tbody tr").first
+    expect(first.locator("[data-name=Confidence]")).to_have_text("85.7%")
+    expect(first.get_by_text("TEA", exact=True)).to_be_hidden()
+    page.get_by_label("List the variants").check()
+    expect(first.get_by_text("TEA", exact=True)).to_be_visible()
+
+    page.get_by_label("Lift ≥").fill("2")
+    expect(page.locator("#rules tbody tr")).to_have_count(2)
+    page.get_by_label("Then", exact=True).fill("果")
+    expect(page.locator("td[data-name=If]")).to_have_text([MARKUP])
+    for view in ("#plot", "#graph"):
+        page.locator(f"{view} circle").hover()
+        expect(page.locator(f"{view} [aria-label=tip]")).to_contain_text("<img")
+    page.get_by_label("Lift ≥").fill("99")
+    expect(page.get_by_role("status")).to_have_text("No rule fits.")
+
+
+@pytest.mark.parametrize("baskets", [[["tea"]], [["tea", "milk"]]])
+def test_no_rules_and_equal_rules_draw(baskets, page, path, show):
+    found = samewise.rules(baskets, report=path)
+    show()
+    expect(page.locator("#plot circle")).to_have_count(len(found))

@@ -1,7 +1,7 @@
 """What `rules`, `itemsets` and `predict` return."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context
 from functools import cached_property
 from importlib import import_module
@@ -20,6 +20,7 @@ from samewise.mining.prediction import Triggers, predict
 from samewise.mining.similar import Similar
 from samewise.mining.soft import SoftBaskets
 from samewise.mining.splits import ANTECEDENT, CONSEQUENT, WHOLE
+from samewise.report.notebook import ROWS, notebook_html
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
@@ -67,8 +68,14 @@ class _Result:
     def _rows(self, write: Writer) -> pl.DataFrame:
         raise NotImplementedError
 
+    def _head(self) -> "_Result":
+        raise NotImplementedError
+
     def __repr__(self) -> str:
         return str(self.summary)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.summary, self._head().text)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -128,6 +135,9 @@ class _Mined(_Result):
             )
         headline = f"{_count(len(self), self.noun)} in {_count(len(baskets), 'record')}."
         return Summary(headline=headline, details=details, doubts=tuple(doubts))
+
+    def _head(self) -> _Result:
+        return replace(self, found=self.found[:ROWS])
 
     def _counted(self, measures: dict[str, Array]) -> pl.DataFrame:
         """The count, `measures`, and for soft mining the exact count and support beside them."""
@@ -217,6 +227,15 @@ class Rules(_Mined):
             record_count=len(baskets),
         )
 
+    def _write_report(self, path: File) -> None:
+        from samewise.report.rules import rules_page
+
+        def measures(some: Found) -> pl.DataFrame:
+            return replace(self, found=some)._rows(pl.Series).drop("antecedent", "consequent")
+
+        with thread_limit(self.threads), advancing("Reporting"):
+            rules_page(self.summary, self.found, self.display, measures).write(path, [self.source])
+
     def _rows(self, write: Writer) -> pl.DataFrame:
         query, rows, counts = self.miner.query, self.found.rows, self.found.counts
         tested = ["p_value"] * (query.significance is not None)
@@ -249,6 +268,9 @@ class Predictions(_Result):
         )
         details = {"Rules": mined.headline.removesuffix(".")} | mined.details
         return Summary(headline=headline, details=details, doubts=mined.doubts)
+
+    def _head(self) -> _Result:
+        return replace(self, ids=self.ids[:ROWS], reasons=self.reasons[:ROWS])
 
     def _rows(self, write: Writer) -> pl.DataFrame:
         counts: Counts = self.reasons.counts

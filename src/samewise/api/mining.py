@@ -11,6 +11,7 @@ from samewise.mining.display import Display
 from samewise.mining.miner import Found, Miner
 from samewise.mining.query import Query
 from samewise.mining.soft import SoftBaskets
+from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
@@ -80,7 +81,11 @@ _LISTS = {"require", "forbid", "antecedent", "consequent", "not_antecedent", "no
 
 
 def rules(
-    baskets: BasketSource, *, output: File | None = None, **options: Unpack[RuleOptions]
+    baskets: BasketSource,
+    *,
+    output: File | None = None,
+    report: File | None = None,
+    **options: Unpack[RuleOptions],
 ) -> Rules:
     """Find the association rules that hold once variant spellings count together.
 
@@ -93,7 +98,10 @@ def rules(
     [('{milk}', '{tea (Tea)}', 2, 1)]
     """
     _check_names("rules", options, RuleOptions)
-    return _mine(Rules, Miner.rules, baskets, output, dict(options))
+    found = _mine(Rules, Miner.rules, baskets, output, dict(options), report=report)
+    if report is not None:
+        found._write_report(report)
+    return found
 
 
 def itemsets(
@@ -147,6 +155,7 @@ def _mine(
     options: dict[str, Any],
     *other_inputs: object,
     write: bool = True,
+    report: File | None = None,
 ) -> Mined:
     given = {name: value for name, value in options.items() if value is not None}
     similarity = {name: given.pop(name) for name in VariantOptions.__optional_keys__ & given.keys()}
@@ -159,7 +168,9 @@ def _mine(
         given[name] = [cell_text(one) or "" for one in listed(given[name])]
     query = Query(**given)
     settings: VariantSettings | None = None if exact else variant_settings(**similarity)
-    check_output(output, [source, *other_inputs, *(settings.files if settings else ())])
+    inputs: list[object] = [source, *other_inputs, *(settings.files if settings else ())]
+    check_output(output, inputs)
+    check_report(report, [*inputs, output])
 
     with thread_limit(threads):
         with advancing("Reading"):

@@ -8,7 +8,7 @@ from typer import Option
 
 import samewise
 from samewise.cli.app import app, run
-from samewise.cli.options import Id, Output, Threads, column_option, table_argument
+from samewise.cli.options import Id, Output, Report, Threads, column_option, table_argument
 from samewise.cli.variant_options import (
     Apart,
     Measures,
@@ -74,6 +74,7 @@ def _run(verb: str, file: Path, **options: Any) -> None:
 def rules(
     file: File,
     output: Output = None,
+    report: Report = None,
     field: Fields = None,
     separator: Separator = None,
     basket: Basket = None,

@@ -45,7 +45,7 @@ def _changed(value: str, usual: str) -> tuple[list[Run], list[Run]]:
     left, right = marked(value, usual)
     if any(differs for _, differs in left + right):
         return left, right
-    steps = Indel.opcodes(value, usual)
+    steps = Indel.opcodes(value, usual).as_list()
     return (
         [(value[a:b], tag != "equal") for tag, a, b, _, _ in steps if a < b],
         [(usual[a:b], tag != "equal") for tag, _, _, a, b in steps if a < b],
