@@ -5,7 +5,7 @@ stand for it. One matching for an itemset shows which items can be spared, and a
 those stands for extends the itemset: a test of one instruction for several records.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -89,7 +89,7 @@ def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
                 break
             wanted = shared = only = 0
             for k in range(len(members)):
-                word = np.int64(words[np.uint32(members[k]), np.uint64(column)])
+                word: Any = np.int64(words[np.uint32(members[k]), np.uint64(column)])
                 word *= 1 - (word & _UNCONTESTED)
                 shared |= wanted & word
                 wanted |= word
