@@ -1,5 +1,6 @@
 """Find a table's header, and name its columns, whatever the format."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -73,6 +74,9 @@ def below_header(grid: pl.DataFrame, notes: list[str]) -> tuple[dict[str, str], 
             if len(found := _rows_of(rows, cells)):
                 kept.scatter(found, False)
                 notes.append(f"skipped {len(found):,} {what}")
+        last = rows[keys[0]].filter(kept).last()
+        if re.fullmatch(r"\s*((grand )?totals?|sum)\W*", str(last), re.I):
+            notes.append(f"kept the last row, {last!r}, as data")
     return dict(zip(keys, distinct_names(list(given.values()), notes), strict=True)), kept
 
 

@@ -11,6 +11,7 @@ from samewise.runtime.errors import InputError
 from samewise.tables.limits import check_sparse, check_unpacked
 
 _CHUNK_BYTES = 2**24
+_NOTE_ROWS = 20  # Of one column.
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')  # Beyond column Z, and not just styled.
 _CELL_ROW = re.compile(rb' r="[A-Z]+(\d+)"[^>/]*>')
 
@@ -33,7 +34,7 @@ def check_workbook(data: bytes) -> None:
 def chosen_sheet(
     book: fastexcel.ExcelReader, name: str | None, notes: list[str]
 ) -> fastexcel.ExcelSheet:
-    """The sheet `name`, as text; or else the only visible one that has a row below its first."""
+    """The sheet `name`, as text; or else the only visible one that is more than a note."""
 
     def load(name: str) -> fastexcel.ExcelSheet:
         return book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -45,7 +46,7 @@ def chosen_sheet(
         listed = ", ".join(map(repr, book.sheet_names))
         raise InputError(f"it has no sheet {name!r}. The sheets are {listed}.")
     filled = [s for s in map(load, book.sheet_names) if s.visible == "visible" and s.width]
-    tables = [sheet for sheet in filled if sheet.height > 1] or filled
+    tables = [s for s in filled if s.height > (1 if s.width > 1 else _NOTE_ROWS)] or filled
     if not tables:
         raise InputError("it is empty. Its first row must name the columns.")
     if len(tables) > 1:
@@ -55,7 +56,7 @@ def chosen_sheet(
             f"Name one after the path, as in ::sheet={tables[0].name}."
         )
     if len(filled) > 1:
-        notes.append(f"read the sheet {tables[0].name!r}, as the others have one row")
+        notes.append(f"read the sheet {tables[0].name!r}, as the others hold only notes")
     return tables[0]
 
 
