@@ -38,7 +38,7 @@ from samewise.variants import (
     find_variants,
     variant_settings,
 )
-from samewise.variants.mapping import mapping_of, replacements
+from samewise.variants.mapping import as_held, mapping_of, replacements
 from samewise.variants.rewriting import rewritten
 
 _MOST_WITNESSES = 12  # Other columns that are read for the company that values keep.
@@ -172,7 +172,7 @@ def _given(mapping: pl.DataFrame, cells: Mapping[str, Cells]) -> pl.DataFrame:
     """The user's mapping, with this table's counts."""
     parts = []
     for name, own in cells.items():
-        changes = replacements(mapping, name)
+        changes = as_held(replacements(mapping, name), own.items)
         part = pl.DataFrame(
             {"field": [name] * len(changes), "value": list(changes), "usual": [*changes.values()]},
             dict.fromkeys(("field", "value", "usual"), pl.String),

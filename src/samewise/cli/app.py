@@ -11,19 +11,27 @@ from typer import Typer, TyperException
 from typer.core import TyperGroup
 
 from samewise.cli.progress import showing_progress
+from samewise.runtime.errors import InputError
 from samewise.runtime.locations import locate
 
 
 class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        """A complaint about usage may quote an argument, which may be a URL with a password."""
+        """A complaint may quote an argument, which may be a URL with a password."""
         try:
             return super().invoke(ctx)
         except TyperException as error:
-            for word in sys.argv:
-                if url := re.search(r"\w\w+://.*", word, re.S):
-                    error.message = error.message.replace(url[0], str(locate(url[0])))
+            error.message = _without_passwords(error.message)
             raise
+        except InputError as error:
+            raise InputError(_without_passwords(str(error))) from None
+
+
+def _without_passwords(message: str) -> str:
+    for word in sys.argv:
+        if url := re.search(r"[A-Za-z][A-Za-z0-9+]+://.*", word, re.S):
+            message = message.replace(url[0], str(locate(url[0])))
+    return message
 
 
 app = Typer(

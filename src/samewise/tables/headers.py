@@ -100,8 +100,8 @@ def distinct_names(given: Sequence[str], notes: list[str]) -> list[str]:
 
 
 def plain_headers(frame: pl.DataFrame) -> pl.DataFrame:
-    """Drop the headers' letter case and surrounding spaces, unless that is all that parts two."""
-    plain = {name: name.strip().lower() for name in frame.columns}
+    """Spell " Left ID" as "left_id", unless such things are all that parts two headers."""
+    plain = {name: "_".join(name.lower().split()) for name in frame.columns}
     return frame.rename(plain) if len(set(plain.values())) == frame.width else frame
 
 

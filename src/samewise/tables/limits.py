@@ -33,9 +33,10 @@ def check_sparse(rows: int, columns: int, cure: str) -> None:
 
 
 def check_unpacked(unpacked_bytes: float, packed_bytes: int, cure: str) -> None:
-    if unpacked_bytes > (limit := max(FREE_UNPACKED_BYTES, MOST_PACKING * packed_bytes)):
+    if unpacked_bytes > max(FREE_UNPACKED_BYTES, MOST_PACKING * packed_bytes):
         raise InputError(
-            f"it unpacks to over {limit // 10**6:,} MB, the limit for a file of its size. {cure}"
+            f"it unpacks to over {FREE_UNPACKED_BYTES // 10**6} MB and over {MOST_PACKING} times "
+            f"its size, which is the limit. {cure}"
         )
 
 

@@ -1,5 +1,6 @@
 """Write a file whole or not at all, and know beforehand that it can be written."""
 
+import errno
 import os
 import shutil
 import sys
@@ -8,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
+
+import polars as pl
 
 from samewise.runtime.errors import InputError
 from samewise.runtime.interrupts import scratch
@@ -95,11 +98,11 @@ def writing(place: File | Database) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"Cannot write {str(place)!r}: {error}") from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
+    except (OSError, pl.exceptions.ComputeError) as error:
+        if "Broken pipe" in str(error):  # Polars keeps the words and drops the number.
+            raise BrokenPipeError(errno.EPIPE, "The reader has left") from error
         raise InputError(
-            f"Cannot write {str(place)!r}: {error.strerror or error}. "
+            f"Cannot write {str(place)!r}: {getattr(error, 'strerror', None) or error}. "
             "Check the folder and its free space, and close any program that has the file open."
         ) from error
 

@@ -83,11 +83,11 @@ def refuse_options(file: File, *names: str) -> None:
 
 
 def _unpacked(packed: bytes) -> bytes:
-    whole = io.BytesIO()
+    source, whole = io.BytesIO(packed), io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
+        with gzip.GzipFile(fileobj=source) as stream:
             while whole.write(stream.read(_CHUNK_BYTES)):
-                check_unpacked(whole.tell(), len(packed), "If that is right, unpack it first.")
+                check_unpacked(whole.tell(), source.tell(), "If that is right, unpack it first.")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(
             "it is cut short or not gzip. Copy it again, or correct its ending."

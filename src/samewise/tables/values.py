@@ -1,5 +1,6 @@
 """Python values of any mix of types as one column, with none of them altered."""
 
+from decimal import Decimal
 from types import NoneType
 from typing import Any
 
@@ -22,7 +23,7 @@ def column_of(name: str, values: list[Any]) -> pl.Series:
         return pl.Series(name, values, pl.String)
     if types & {list, tuple, dict}:
         check_nesting(values)
-    if str not in types:
+    if str not in types and not (Decimal in types and any(map(_odd_decimal, values))):
         try:
             typed = pl.Series(name, values, strict=False)
         except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
@@ -32,6 +33,11 @@ def column_of(name: str, values: list[Any]) -> pl.Series:
             if portable and _same(values, typed.to_list()):
                 return typed
     return pl.Series(name, [cell_text(value) for value in values], pl.String)
+
+
+def _odd_decimal(value: Any) -> bool:
+    """Polars panics on NaN and infinity."""
+    return isinstance(value, Decimal) and not value.is_finite()
 
 
 def _same(given: Any, kept: Any) -> bool:

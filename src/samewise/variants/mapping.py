@@ -1,12 +1,14 @@
 """The table of a field's variants and their usual spellings, which a user may edit."""
 
+from unicodedata import normalize
+
 import numpy as np
 import polars as pl
 
 from samewise.baskets import Baskets
 from samewise.candidates.pairs import Pairs
 from samewise.runtime.errors import InputError
-from samewise.tables import as_text, plain_headers, require_columns
+from samewise.tables import as_text, require_columns
 from samewise.variants.finding import Variants
 from samewise.variants.links import REASONS
 
@@ -35,7 +37,6 @@ def replacements(mapping: pl.DataFrame, field: str) -> dict[str, str]:
     >>> replacements(pl.DataFrame({"value": ["a", "b", "c"], "usual": ["b", "c", None]}), "any")
     {'a': 'c', 'b': 'c'}
     """
-    mapping = plain_headers(mapping)
     try:
         require_columns(mapping, ["value", "usual"])
     except InputError as error:
@@ -52,6 +53,21 @@ def replacements(mapping: pl.DataFrame, field: str) -> dict[str, str]:
             )
     changes = {value: usual for value, usual in changes.items() if value != usual}
     return {value: _last(value, changes) for value in changes}
+
+
+def as_held(changes: dict[str, str], held: pl.Series) -> dict[str, str]:
+    """Overlook stray spaces and Unicode forms in values that the table does not hold as typed.
+
+    >>> as_held({" a": "b ", "c ": "c"}, pl.Series(["a", "c ", "c"]))
+    {'a': 'b', 'c ': 'c'}
+    """
+    known = set(held.unique())
+    spoken_of, found = {*changes, *changes.values()}, {}
+    for value, usual in changes.items():
+        tidy = " ".join(normalize("NFC", value).split())
+        mistyped = value not in known and tidy in known and tidy not in spoken_of
+        found[tidy if mistyped else value] = usual if usual in known else usual.strip()
+    return found
 
 
 def _last(value: str, changes: dict[str, str]) -> str:
