@@ -198,7 +198,7 @@ def test_postgres_types_and_schemas(postgres):
 @pytest.mark.database
 def test_no_message_report_or_config_shows_the_password(postgres, run, tmp_path):
     write_table(pl.DataFrame({"category": ["Tools"], "parent": ["Shops"]}), f"{postgres}::table=c")
-    write_table(SHOPS, shops := f"{postgres}::table=s")
+    write_table(SHOPS.with_columns(category=pl.lit("Tools")), shops := f"{postgres}::table=s")
     bare = Database(postgres).url
     wrong = postgres.replace(SECRET, f"{SECRET}x")
     for words in (

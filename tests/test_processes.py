@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
+from functools import partial
 
 import polars as pl
 import pytest
@@ -48,6 +50,17 @@ def test_an_input_is_not_replaced_under_another_name(tmp_path, link):
             check_output(tmp_path / f"{output}.csv", [f"{tmp_path / source}.csv::header_row=1"])
 
 
+@contextmanager
+def started(command, **options):
+    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(command, preexec_fn=heeding, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 STUCK = """
 import hashlib, sys
 from samewise.cli import main
@@ -68,20 +81,22 @@ main()
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_long_compiled_call_and_leaves_nothing(tmp_path, number):
     (out := tmp_path / "out.csv").write_text("old")
-    with subprocess.Popen(
-        [sys.executable, "-c", STUCK, "stuck", out],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            assert process.stdout.readline() == b"writing\n"
-            process.send_signal(number)
-            assert process.communicate(timeout=60) == (b"", b"")
-        finally:
-            process.kill()
+    with started([sys.executable, "-c", STUCK, "stuck", out]) as process:
+        assert process.stdout.readline() == b"writing\n"
+        process.send_signal(number)
+        assert process.communicate(timeout=60) == (b"", b"")
     assert process.returncode == 128 + number
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(out, "old")]
+
+
+def test_a_command_that_waits_for_ctrl_c_ends_well(tmp_path):
+    (tmp_path / "t.csv").write_text("shop\nNorvale Tools\nKeel Marine\nNorvale Tool\n")
+    command = [sys.executable, "-m", "samewise", "review", "t.csv", "--labels", "l.csv"]
+    with started(command, cwd=tmp_path) as process:
+        assert process.stdout.readline().startswith(b"Review at")
+        process.send_signal(signal.SIGINT)
+        assert b"'l.csv' holds 0" in process.communicate(timeout=60)[1]
+    assert process.returncode == 0
 
 
 def oversized(folder):

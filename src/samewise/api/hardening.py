@@ -114,11 +114,11 @@ def harden(
         else:
             found = _given(plain_headers(read_table(mapping)), cells)
             measures = ["the mapping"] * len(fields)
-        changed = pl.DataFrame([
-            rewritten(frame[name], cells[name], changes)
+        changed = pl.DataFrame({
+            name: rewritten(frame[name], cells[name], changes)
             for name in fields
             if (changes := replacements(found, name))
-        ])  # fmt: skip
+        })  # fmt: skip
 
     with advancing("Writing"):
         if output is not None:
@@ -218,7 +218,7 @@ def _summarise(
             f"{len(guessed):,} variant(s) differ in spelling, such as {guessed['value'][0]!r} for "
             f"{guessed['usual'][0]!r}. To review them, save the mapping, edit it and give it back."
         )
-    touched = sum(int(column.ne_missing(frame[column.name]).sum()) for column in changed)
+    touched = sum(int(c.alias("").ne_missing(frame[c.name].alias("")).sum()) for c in changed)
     headline = f"{len(used):,} variant(s) replaced, in {touched:,} cell(s)."
     if used.is_empty():
         headline = "No variants found: the table is unchanged."

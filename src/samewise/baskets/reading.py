@@ -137,16 +137,17 @@ def _guess_basket(frame: pl.DataFrame, fields: list[str]) -> str | None:
 
 def _group(column: pl.Series) -> tuple[pl.Series, Any]:
     """Each basket's id, in order of appearance, and each row's basket."""
+    name, column = column.name, column.alias("")
     keys = as_text(column)
     if len(blank := (~is_filled(keys)).arg_true()):
         raise InputError(
-            f"Column {column.name!r} cannot say which basket a row is in: it is blank in "
+            f"Column {name!r} cannot say which basket a row is in: it is blank in "
             f"{len(blank):,} row(s), such as row {blank[0] + 1:,}. Fill or remove them."
         )
     rows = keys.alias("key").to_frame().with_row_index()
     firsts = rows.select(pl.col("index").min().over("key")).to_series().to_numpy()
     opens = firsts == np.arange(len(firsts))
-    return column.filter(opens), np.cumsum(opens)[firsts] - 1
+    return column.filter(opens).alias(name), np.cumsum(opens)[firsts] - 1
 
 
 def _one_hot(frame: pl.DataFrame, fields: list[str]) -> dict[str, Any] | None:
@@ -155,7 +156,7 @@ def _one_hot(frame: pl.DataFrame, fields: list[str]) -> dict[str, Any] | None:
         return None
     rows = {}
     for name in fields:
-        column = frame[name]
+        column = frame[name].alias("")
         if column.dtype.is_nested():
             return None
         if column.dtype != pl.Boolean:

@@ -120,7 +120,7 @@ class Merger:
     def _row_names(self) -> pl.Series:
         if len(self.ids) == 1:
             return self.ids[0]
-        left, right = (as_text(ids) for ids in self.ids)
+        left, right = (as_text(ids).alias("") for ids in self.ids)
         return pl.concat(["left:" + left, "right:" + right])
 
     def _members(self, entity: Array, count: int) -> dict[str, pl.Series]:

@@ -34,7 +34,7 @@ def read_geojson(data: bytes, *, lines: bool) -> pl.DataFrame:
         name = free_name("feature_id", names) if "id" in names else "id"
         rows = [{name: id} | row for id, row in zip(ids, rows, strict=True)]
     geometry = from_shapes(free_name("geometry", names), _shapes(features), crs)
-    return pl.DataFrame([*frame_of(rows), geometry])
+    return pl.DataFrame({column.name: column for column in (*frame_of(rows), geometry)})
 
 
 def write_geojson(
