@@ -12,7 +12,8 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Header, HTTPException, Re
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, NonNegativeInt
 
-from samewise.api.review.session import Contradiction, Session, Shown
+from samewise.api.review.cells import Shown
+from samewise.api.review.session import Contradiction, Session
 from samewise.api.review.spellings import Decision, Spellings
 from samewise.labels.revising import Pair
 from samewise.runtime.threads import thread_limit

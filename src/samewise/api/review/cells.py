@@ -1,5 +1,7 @@
 """A job's rows as text, to show and to search."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -8,11 +10,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.explanation import marked
+from samewise.explanation import Run, marked
 from samewise.fields.field import Kind
 from samewise.job import Job
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text
+
+Shown = dict[str, Any]  # Ready for JSON.
 
 _LONGEST = 2000  # Characters of a cell that are shown.
 
@@ -24,6 +28,12 @@ class Line:
     label: str
     columns: tuple[tuple[str, ...], ...]  # Of each table.
     field: int | None  # Among those compared.
+    position: bool = False
+
+    def marked(self, left: str, right: str) -> tuple[list[Run], list[Run]]:
+        if self.position:  # The digits that differ say nothing of the distance.
+            return marked(left, None)[0], marked(right, None)[0]
+        return marked(left, right)
 
 
 class Cells:
@@ -52,18 +62,37 @@ class Cells:
         )
         return [text if len(text) <= _LONGEST else text[:_LONGEST] + "…" for text in whole]
 
-    def compared(self, left: int, right: int) -> list[dict[str, Any]]:
-        """Each line of two rows, as runs of text that do or do not differ."""
+    def row(self, row: int) -> Shown:
+        return {
+            "row": row,
+            "side": self.side(row),
+            "id": self.id_of(row),
+            "values": self.values(row),
+        }
+
+    def compared(self, left: int, right: int) -> list[Shown]:
+        """Each line that either of two rows fills, as runs of text that do or do not differ."""
         both = zip(self.lines, self.values(left), self.values(right), strict=True)
         return [
-            {"label": line.label, "field": line.field, "sides": marked(ours, theirs)}
+            {"label": line.label, "field": line.field, "sides": line.marked(ours, theirs)}
             for line, ours, theirs in both
             if ours or theirs
         ]
 
+    def contrasted(self, rows: Sequence[int]) -> list[Shown]:
+        """Rows whose values are runs, which differ or not from the commonest on their line."""
+        shown = [self.row(row) for row in rows]
+        for at, line in enumerate(self.lines):
+            counts = Counter(row["values"][at] for row in shown)
+            usual = max(counts, key=lambda text: counts[text] * bool(text))
+            runs = {text: line.marked(text, usual)[0] for text in counts}
+            for row in shown:
+                row["values"][at] = runs[row["values"][at]]
+        return shown
+
     def holding(self, search: str) -> Array:
         """Whether each row holds every word of `search`, in any letter case."""
-        found = np.ones(len(self._searched), bool)
+        found = np.ones(len(self._job.answers.entity), bool)
         for word in pl.Series([search]).str.to_lowercase()[0].split():
             found &= self._searched.str.contains(word, literal=True).to_numpy()
         return found
@@ -88,7 +117,7 @@ def _lines(job: Job) -> list[Line]:
             parts = [tuple((name,) for name in names) for names in zip(*columns, strict=True)]
         for part in parts:
             label = " / ".join(dict.fromkeys(", ".join(names) for names in part if names))
-            lines.append(Line(label, part, number))
+            lines.append(Line(label, part, number, field.kind is Kind.POSITION))
     rest = [
         [name for name in job.tables[side].columns if name not in shown]
         for side in sides

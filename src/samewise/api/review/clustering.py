@@ -65,15 +65,16 @@ class Clustering:
         )
         self._adopt(answers, clusters)
 
-    def doubts(self, answers: Answers, steered: LinearScorer) -> tuple[Pairs, Array]:
-        """The open pairs of rows that could go either way and change a cluster; their probability.
+    def doubts(self, answers: Answers, steered: LinearScorer) -> Pairs:
+        """The open pairs of rows that could go either way and change a cluster, likeliest first.
 
         A pair within a cluster changes nothing if each of its rows has a sure match there.
         """
         moved = (steered.weights - self._steered.weights).astype(np.float32) @ self._features
         probability = sigmoid(self._log_odds + moved)
         rows = self._pairs.through(self._interview.row_of)
-        weak = self._weak & (np.bincount(groups := answers.groups())[groups] == 1)
+        groups = answers.groups()
+        weak = self._weak & (np.bincount(groups)[groups] == 1)
         matters = (
             (self.cluster[rows.left] != self.cluster[rows.right])
             | weak[rows.left]
@@ -81,7 +82,7 @@ class Clustering:
         )
         found = np.flatnonzero(matters & (probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1]))
         found = found[~self._interview.settled(answers, self._pairs[found])]
-        return rows[found], probability[found]
+        return rows[found[np.argsort(-probability[found], kind="stable")]]
 
     def in_doubt(self, doubts: Pairs) -> Array:
         """Whether each cluster number holds a row of `doubts`."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,8 +10,9 @@ import polars as pl
 from samewise.api.active import Interview, check_obeyable
 from samewise.api.options import File, Result
 from samewise.api.resolving import dedupe, link
-from samewise.api.review.cells import Cells
+from samewise.api.review.cells import Cells, Shown
 from samewise.api.review.clustering import Clustering, resolve, same_answers
+from samewise.api.review.listing import Listing
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.config import Config
@@ -24,12 +24,6 @@ from samewise.labels.revising import BLANK, Change, Changes, Pair
 from samewise.matching.linear import LinearScorer
 from samewise.matching.questions import Questions
 from samewise.runtime.errors import InputError
-
-Shown = dict[str, Any]
-
-_CLUSTERS_A_PAGE = 20
-_ROWS_A_CLUSTER = 200
-_NEIGHBOURS = 3
 
 
 class Contradiction(Exception):
@@ -66,7 +60,7 @@ class Session:
         """The most useful pair, or None when none is left; and the progress so far."""
         answers = self.book.answers()
         asked = self._interview.ask(answers, 1)
-        doubts, _ = self._clustering.doubts(answers, asked.scorer)
+        doubts = self._clustering.doubts(answers, asked.scorer)
         pair = self._pair(asked) if len(asked.pairs) else None
         return {"pair": pair, "progress": self._progress(answers, doubts)}
 
@@ -74,13 +68,13 @@ class Session:
         self, rows: Sequence[int], match: str, overrule: Sequence[Pair] = ()
     ) -> list[Change]:
         self._check_rows(rows)
-        if len(set(rows)) != 2 or len(set(map(self.cells.side, rows))) != len(self.job.tables):
+        if len(rows) != 2 or rows[0] == rows[1] or not self._spans(rows):
             raise InputError("An answer is about two rows: in a link, one of each table.")
         return self._write(lambda _: {(min(rows), max(rows)): match}, overrule)
 
     def merge(self, rows: Sequence[int], overrule: Sequence[Pair] = ()) -> list[Change]:
         self._check_rows(rows)
-        if len(set(map(self.cells.side, rows))) < len(self.job.tables):
+        if not self._spans(rows):
             raise InputError("A link matches left rows with right rows. Choose some of each.")
         return self._write(lambda old: revising.merging(old, rows, self._right_from), overrule)
 
@@ -108,47 +102,11 @@ class Session:
     def clusters(
         self, search: str = "", *, rows: Sequence[int] = (), doubtful: bool = False, start: int = 0
     ) -> Shown:
-        """A page of the clusters that hold `rows`, or else a row with every word of `search`."""
         self._check_rows(rows)
         answers, own = self.book.answers(), self._clustering
         own.obey(answers)
-        doubts, probability = own.doubts(answers, self._interview.ask(answers, 0).scorer)
-        in_doubt = own.in_doubt(doubts)
-        hits = self.cells.holding(search) if search.strip() else np.zeros(len(own.cluster), bool)
-        if rows:
-            found = np.array(list(dict.fromkeys(own.cluster[list(rows)])))
-        else:
-            found = np.unique(own.cluster[hits] if search.strip() else own.cluster)
-            found = found[in_doubt[found] | (not doubtful)]
-            least = np.ones(len(own.sizes))
-            np.fmin.at(least, own.cluster, own.confidence)
-            found = found[np.lexsort((least[found], own.sizes[found] == 1, ~in_doubt[found]))]
-        likeliest = np.argsort(-probability, kind="stable")
-        doubts, probability, groups = doubts[likeliest], probability[likeliest], answers.groups()
-
-        def shown(number: int) -> Shown:
-            members = np.flatnonzero(own.cluster == number)
-            listed = np.sort(members[np.argsort(~hits[members], kind="stable")][:_ROWS_A_CLUSTER])
-            ours = own.cluster[doubts.left] == number, own.cluster[doubts.right] == number
-            others = np.where(ours[0], doubts.right, doubts.left)[ours[0] != ours[1]]
-            _, first = np.unique(own.cluster[others], return_index=True)
-            return {
-                "number": number,
-                "members": members.tolist(),
-                "doubtful": bool(in_doubt[number]),
-                "confirmed": len(members) > 1 and len(set(groups[members])) == 1,
-                "near": others[np.sort(first)][:_NEIGHBOURS].tolist(),
-                "rows": [
-                    self._row(row)
-                    | {"confidence": None if np.isnan(sure := own.confidence[row]) else float(sure)}
-                    for row in listed.tolist()
-                ],
-            }
-
-        return {
-            "clusters": [shown(n) for n in found[start : start + _CLUSTERS_A_PAGE].tolist()],
-            "total": len(found),
-            "page": _CLUSTERS_A_PAGE,
+        doubts = own.doubts(answers, self._interview.ask(answers, 0).scorer)
+        return Listing(self.cells, own, answers, doubts).page(search, rows, doubtful, start) | {
             "fitted": same_answers(answers, own.run.job.answers),
             "progress": self._progress(answers, doubts),
         }
@@ -178,7 +136,7 @@ class Session:
             gone = revising.overruled(answers, changes, free)
             if gone.keys() - set(overrule):
                 raise Contradiction([
-                    {"rows": [self._row(row) for row in pair], "match": match}
+                    {"rows": [self.cells.row(row) for row in pair], "match": match}
                     for pair, match in gone.items()
                 ])  # fmt: skip
             return dict.fromkeys(gone, BLANK) | changes
@@ -188,22 +146,18 @@ class Session:
     def _pair(self, asked: Questions) -> Shown:
         rows = asked.pairs.through(self._interview.row_of)
         left, right = sorted((int(rows.left[0]), int(rows.right[0])))
-        parts = contributions(asked.scorer, self._interview.records, asked.pairs).fields[:, 0]
+        records = self._interview.records
+        around = records.surroundings
+        metres = around.metres(asked.pairs.left, asked.pairs.right)[0] if around else np.nan
         return {
             "rows": [left, right],
             "ids": [self.cells.id_of(left), self.cells.id_of(right)],
             "probability": float(asked.probability[0]),
+            "metres": float(metres) if np.isfinite(metres) else None,
             "lines": self.cells.compared(left, right),
-            "contributions": parts.tolist(),
-        }
-
-    def _row(self, row: int) -> Shown:
-        cells = self.cells
-        return {
-            "row": row,
-            "side": cells.side(row),
-            "id": cells.id_of(row),
-            "values": cells.values(row),
+            "contributions": contributions(asked.scorer, records, asked.pairs)
+            .fields[:, 0]
+            .tolist(),
         }
 
     def _progress(self, answers: Answers, doubts: Pairs) -> Shown:
@@ -214,6 +168,10 @@ class Session:
             "in_doubt": int(self._clustering.in_doubt(doubts).sum()),
             "at_least": bool(self._clustering.partly_watched),
         }
+
+    def _spans(self, rows: Sequence[int]) -> bool:
+        """Whether `rows` are from every table."""
+        return len(set(map(self.cells.side, rows))) == len(self.job.tables)
 
     def _check_rows(self, rows: Sequence[int]) -> None:
         if not all(0 <= row < len(self.job.answers.entity) for row in rows):

@@ -1,12 +1,12 @@
 """Approve a column's variants one by one, into the mapping that `harden` applies."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import polars as pl
 
 from samewise.api.hardening import harden
 from samewise.api.options import File
+from samewise.api.review.cells import Shown
 from samewise.explanation import marked
 from samewise.labels.ledger import Ledger
 from samewise.runtime.errors import InputError
@@ -30,7 +30,7 @@ class Spellings:
         self.path = self._ledger.path
         replacements(self._ledger.read(), "")
 
-    def variants(self, side: int, field: str, start: int = 0) -> dict[str, Any]:
+    def variants(self, side: int, field: str, start: int = 0) -> Shown:
         """A page of the variants that `harden` finds, each with the `decided` spelling, if any."""
         table = self._table(side, field)
         if (side, field) not in self._found:
@@ -87,7 +87,7 @@ class Spellings:
         return self._tables[side]
 
 
-def _shown(variant: dict[str, Any], decided: str | None) -> dict[str, Any]:
+def _shown(variant: Shown, decided: str | None) -> Shown:
     usual = variant["usual"] if decided in (None, variant["value"]) else decided
     return variant | {"decided": decided, "sides": marked(variant["value"], usual)}
 

@@ -1,12 +1,12 @@
 // Search the clusters, and split, merge or confirm them.
 
-import { $, $$, count, make, number, percent, say, showPager, showProgress } from "./dom.js";
+import { $, $$, count, make, number, percent, runs, say, showPager, showProgress } from "./dom.js";
 import { UndoHistory, about, answer, call, queue, whenIdle } from "./server.js";
 
 const view = $("#clusters");
 const list = $("#cluster-list");
 const history = new UndoHistory(view);
-const HINT = "Tick rows to merge their clusters, or to split them off. Ticks last through searches.";
+const HINT = "Tick rows to split them off, or to merge their clusters.";
 const ticked = new Map(); // Each row's cluster, which may be off the page by now.
 let place = { start: 0, rows: [] }; // With rows, only their clusters are shown.
 
@@ -36,8 +36,7 @@ function goTo(next) {
 
 function card(cluster) {
   const { members, rows, near, doubtful, confirmed } = cluster;
-  const filled = [...about.lines.keys()].filter((at) => rows.some(({ values }) => values[at]));
-  const usual = filled.map((at) => commonest(rows.map(({ values }) => values[at])));
+  const filled = [...about.lines.keys()].filter((at) => rows.some(({ values }) => values[at].length));
   const line = ({ row, id, side, values, confidence }) => {
     const name = about.tables.length > 1 ? `${side ? "right" : "left"} ${id}` : id;
     const onchange = ({ target }) => tick(row, target.checked && cluster);
@@ -46,11 +45,7 @@ function card(cluster) {
       "tr",
       {},
       make("th", { scope: "row" }, make("label", {}, box, make("bdi", {}, name))),
-      filled.map((at, column) => {
-        const odd = values[at] && usual[column] && values[at] !== usual[column];
-        const text = odd ? make("mark", {}, values[at]) : values[at];
-        return make("td", {}, make("div.value", { dir: "auto" }, text));
-      }),
+      filled.map((at) => make("td", {}, make("div.value", { dir: "auto" }, runs(values[at])))),
       make("td.number", {}, confidence === null ? "" : percent(confidence)),
     );
   };
@@ -62,14 +57,14 @@ function card(cluster) {
     make(
       "div.heading",
       {},
-      make("h2", {}, `Cluster ${number(cluster.number)}`),
+      make("h2", {}, `Cluster ${cluster.number}`),
       make("span.muted", {}, rows.length < members.length && `${rows.length} of `, count(members.length, "row")),
       doubtful && make("span.tag.unsure", {}, "in doubt"),
       confirmed && make("span.tag.same", {}, "confirmed"),
       make(
         "div.actions",
         {},
-        near.length > 0 && make("button", { onclick: compare }, `Compare with ${number(near.length)} similar`),
+        near.length > 0 && !place.rows.length && make("button", { onclick: compare }, `See ${number(near.length)} similar`),
         members.length > 1 && !confirmed && make("button", { onclick: confirm }, "Confirm"),
       ),
     ),
@@ -95,12 +90,6 @@ function card(cluster) {
   );
 }
 
-/** The value that most rows have, if there is one, from which the others stand out. */
-function commonest(values) {
-  const filled = values.filter(Boolean);
-  return filled.find((value) => 2 * filled.filter((other) => other === value).length > filled.length);
-}
-
 function tick(row, cluster) {
   if (cluster) ticked.set(row, cluster);
   else ticked.delete(row);
@@ -114,7 +103,9 @@ const tickedMembers = () => [...new Set(tickedClusters().flatMap(({ members }) =
 function showTicks() {
   const clusters = tickedClusters();
   $("#merge").disabled = clusters.length < 2;
-  $("#split").disabled = clusters.length !== 1 || clusters[0].members.length === ticked.size;
+  const partOfOne = clusters.length === 1 && clusters[0].members.length > ticked.size;
+  $("#split").disabled = !partOfOne && clusters.length !== 2;
+  $("#split").firstChild.data = clusters.length === 2 ? "Keep apart" : "Split off";
   $("#clear").disabled = !ticked.size;
 }
 
@@ -132,6 +123,8 @@ $("#merge").onclick = whenIdle(() =>
   change("merge", { rows: tickedMembers() }, `Merged ${count(tickedClusters().length, "cluster")}.`),
 );
 $("#split").onclick = whenIdle(() => {
+  const [one, other] = tickedClusters();
+  if (other) return change("split", { rows: one.members, rest: other.members }, "Those clusters stay apart.");
   const rest = tickedMembers().filter((row) => !ticked.has(row));
   return change("split", { rows: [...ticked.keys()], rest }, `Split ${count(ticked.size, "row")} off.`);
 });

@@ -16,7 +16,14 @@ export function make(tag, attributes, ...children) {
   return element;
 }
 
-export const runs = (parts) => parts.map(([text, differs]) => (differs ? make("mark", {}, text) : text));
+/** Text with its differences marked, unless that would only make a wall of marks. */
+export function runs(parts) {
+  const length = (some) => some.reduce((sum, [text]) => sum + text.length, 0);
+  const differing = length(parts.filter(([, differs]) => differs));
+  const wall = differing > 60 && differing > 0.6 * length(parts);
+  return parts.map(([text, differs]) => (differs && !wall ? make("mark", {}, text) : text));
+}
+
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
@@ -33,7 +40,7 @@ export function showProgress(progress) {
   const doubt = figure(number(progress.in_doubt) + (progress.at_least ? "+" : ""), `${clusters} in doubt`);
   doubt.id = "in-doubt";
   const answers = Object.entries(WORDS).map(([match, word]) => figure(number(progress[match]), word));
-  $("#progress").replaceChildren(doubt, ...answers);
+  $("#progress").replaceChildren(doubt, make("span", {}, answers));
 }
 
 export function showPager(view, { total, page }, start, turnTo) {

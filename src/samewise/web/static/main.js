@@ -23,13 +23,12 @@ const visible = (selector) => $$(selector).filter((element) => element.checkVisi
 function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || $("dialog[open]")) return;
-  const leavesSearch = target.type === "search" && (key === "ArrowDown" || key === "Enter");
-  if (target.matches("select, [type=search]") && !leavesSearch) {
-    if (key === "Escape") target.blur();
-    return;
-  }
+  const searching = target.type === "search";
+  if (searching && key === "Escape") return target.blur();
+  if (searching && key !== "ArrowDown" && key !== "Enter") return;
+  if (target.matches("select") && key.startsWith("Arrow")) return;
   const rows = visible("[data-row]");
-  if (rows.length && (leavesSearch || key in STEPS)) {
+  if (rows.length && (searching || key in STEPS)) {
     event.preventDefault();
     return rows[target.dataset.row ? rows.indexOf(target) + STEPS[key] : 0]?.focus();
   }

@@ -1,12 +1,11 @@
 // The most useful pair, side by side.
 
-import { $, $$, WORDS, make, percent, runs, say, showProgress } from "./dom.js";
+import { $, $$, WORDS, make, number, percent, runs, say, showProgress } from "./dom.js";
 import { UndoHistory, about, answer, call, whenIdle } from "./server.js";
 
 const view = $("#pairs");
 const history = new UndoHistory(view);
 const buttons = $$("[data-match]", view);
-const FULL_BAR = 6; // Log odds.
 let pair = null;
 
 export async function load() {
@@ -21,7 +20,8 @@ function show(question) {
   scrollTo(0, 0);
 }
 
-function compared({ ids, lines, contributions, probability }) {
+function compared({ ids, lines, contributions, probability, metres }) {
+  const longest = Math.max(3, ...contributions.map(Math.abs));
   const heading = (id, side) =>
     make("th", { scope: "col" }, about.tables.length > 1 ? `${about.tables[side].title} ` : "Row ", make("bdi", {}, id));
   const line = ({ label, field, sides }, at) =>
@@ -30,7 +30,7 @@ function compared({ ids, lines, contributions, probability }) {
       {},
       make("th", { scope: "row" }, make("bdi", {}, label)),
       sides.map((parts) => make("td", {}, make("div.value", { dir: "auto" }, runs(parts)))),
-      make("td.lean", {}, field !== null && field !== lines[at - 1]?.field && lean(contributions[field])),
+      make("td.lean", {}, field !== null && field !== lines[at - 1]?.field && lean(contributions[field], longest)),
     );
   const leanHeading = make("th.lean", { scope: "col" }, "Against · for");
   return [
@@ -38,7 +38,8 @@ function compared({ ids, lines, contributions, probability }) {
       "div.heading",
       {},
       make("h2", {}, "Are these the same?"),
-      make("span.muted", {}, `The model says ${percent(probability)}`),
+      metres !== null && make("span.tag", {}, `${distance(metres)} apart`),
+      make("span.muted", {}, `${percent(probability)} likely`),
     ),
     make(
       "table",
@@ -49,9 +50,12 @@ function compared({ ids, lines, contributions, probability }) {
   ];
 }
 
-function lean(logOdds) {
+const distance = (metres) =>
+  metres < 1000 ? `${Math.round(metres)} m` : `${number(Math.round(metres / 100) / 10)} km`;
+
+function lean(logOdds, longest) {
   const bar = make(logOdds > 0 ? "i.for" : "i.against", {});
-  bar.style.width = percent(Math.min(Math.abs(logOdds) / FULL_BAR, 1) / 2);
+  bar.style.width = percent(Math.abs(logOdds) / longest / 2);
   const words = `${Math.abs(logOdds).toFixed(1)} ${logOdds > 0 ? "for" : "against"} a match`;
   return make("div.scale", { role: "img", "aria-label": words, title: words }, bar);
 }

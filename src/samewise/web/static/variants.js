@@ -18,8 +18,9 @@ export async function load() {
   shown = found.variants;
   current = Math.max(0, Math.min(current ?? shown.findIndex(isOpen), shown.length - 1));
   showPager(view, found, start, (to) => queue(() => goTo(to)));
-  $("#undecided").textContent = found.total ? `${number(found.undecided)} of ${count(found.total, "variant")} to decide` : "";
+  $("#undecided").textContent = found.total ? `${number(found.undecided)} to decide` : "";
   $("#approve").disabled = $("#keep").disabled = !shown.length;
+  $("#approve-page").textContent = `Replace all ${shown.filter(isOpen).length || ""}`;
   $("#approve-page").disabled = !shown.some(isOpen);
   list.replaceChildren(shown.length ? table() : make("div.empty", {}, make("h2", {}, "No variants in this column")));
   if (document.activeElement === document.body) $$("input", list)[current]?.focus();
@@ -63,9 +64,9 @@ async function decide(variants, spelling, ...words) {
   }
   history.push({ index: picker.selectedIndex, start, current, decisions });
   say(view, ...words);
+  document.activeElement.blur();
   const last = variants.includes(shown.at(-1));
   current += 1;
-  picker.blur();
   const { total, page } = await load();
   if (last && start + page < total) await goTo(start + page);
 }
