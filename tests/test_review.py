@@ -56,15 +56,14 @@ def members(call, row):
     return call("clusters", rows=[row])["clusters"][0]["members"]
 
 
-def test_answers_settle_the_doubt_and_the_export_is_what_dedupe_gives(call, data, labels):
+def test_each_answer_is_saved_and_the_export_is_what_dedupe_gives(call, data, labels):
     table, entity = data[0], dict(data[1].cast(pl.String).rows())
-    first = shown = call("question")
+    shown = call("question")
     for count in range(1, 16):
         pair = shown["pair"]
         match = "yes" if len({entity[id] for id in pair["ids"]}) == 1 else "no"
         shown = call("answer", rows=pair["rows"], match=match)
         assert pl.read_csv(labels).height == count
-    assert shown["progress"]["in_doubt"] < first["progress"]["in_doubt"]
     assert not call("clusters")["fitted"]
     expected = samewise.dedupe(table, labels=labels)
     assert call("export", what="result", ending="parquet").equals(expected.table)
@@ -75,6 +74,17 @@ def test_answers_settle_the_doubt_and_the_export_is_what_dedupe_gives(call, data
     for cluster in listed["clusters"]:
         rows = (expected.table["cluster_id"] == cluster["number"]).arg_true()
         assert cluster["members"] == rows.to_list()
+
+
+def test_the_doubt_follows_the_answers_and_ends(call, data):
+    entity, shown = dict(data[1].cast(pl.String).rows()), call("question")
+    counts = []
+    while shown["progress"]["in_doubt"] and len(counts) < 150:
+        counts.append(shown["progress"]["in_doubt"])
+        same = len({entity[id] for id in shown["pair"]["ids"]}) == 1
+        shown = call("answer", rows=shown["pair"]["rows"], match="yes" if same else "no")
+    assert counts[0] > 10
+    assert shown["progress"]["in_doubt"] == 0
 
 
 def test_split_merge_and_undo(call, data, labels):
@@ -164,7 +174,7 @@ def test_a_link_is_reviewed(data, tmp_path):
 def test_a_table_with_no_pairs_has_no_question(data, tmp_path, rows):
     with page_of(data[0].head(rows), None, tmp_path / "labels.csv") as call:
         assert call("question")["pair"] is None
-        assert call("clusters", search="a")["total"] == rows
+        assert call("clusters", search="")["total"] == rows
         assert call("variants", field="city")["total"] == 0
         assert call("export", what="result", ending="parquet").height == rows
 

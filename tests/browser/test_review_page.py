@@ -17,7 +17,8 @@ SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 
 @pytest.fixture(scope="module")
 def data():
-    return samewise.generate(rows=500, noise=3, seed=2)
+    tables = samewise.generate(rows=500, noise=3, seed=2)
+    return [table.cast({"id": pl.Int64}) for table in tables]
 
 
 @pytest.fixture

@@ -33,7 +33,6 @@ class Clustering:
 
     def __init__(self, run: Run, interview: Interview, steered: LinearScorer) -> None:
         self.run, self._interview, self._steered = run, interview, steered
-        self._adopt(run.job.answers, run.decided)
         pairs, probability = run.outcome.prepared.candidates, run.outcome.probability
         distance = np.where(pairs.left == pairs.right, 1, np.abs(probability - 0.5))
         kept = np.argsort(distance, kind="stable")[:_WATCHED]
@@ -42,6 +41,8 @@ class Clustering:
         self._pairs, chance = pairs[kept], probability[kept]
         self._log_odds = np.log(chance / (1 - chance))
         self._features = steered.features(interview.records, self._pairs)
+        self._rows, self._watched = self._pairs.through(interview.row_of), kept
+        self._adopt(run.job.answers, run.decided)
 
     def obey(self, answers: Answers) -> None:
         """Cluster again on the same scores, as `--model` would."""
@@ -68,18 +69,21 @@ class Clustering:
     def doubts(self, answers: Answers, steered: LinearScorer) -> Pairs:
         """The open pairs of rows that could go either way and change a cluster, likeliest first.
 
-        A pair within a cluster changes nothing if each of its rows has a sure match there.
+        A pair within a cluster changes nothing if each of its rows has a sure match there. Nor does
+        one between two clusters that an answer has settled, or whose other pairs outweigh it.
         """
         moved = (steered.weights - self._steered.weights).astype(np.float32) @ self._features
         probability = sigmoid(self._log_odds + moved)
-        rows = self._pairs.through(self._interview.row_of)
-        groups = answers.groups()
-        weak = self._weak & (np.bincount(groups)[groups] == 1)
-        matters = (
-            (self.cluster[rows.left] != self.cluster[rows.right])
-            | weak[rows.left]
-            | weak[rows.right]
-        )
+        rows, groups = self._rows, answers.groups()
+        weak = (self.confidence < DOUBTFUL[1]) & (np.bincount(groups)[groups] == 1)
+        matters, inside = weak[rows.left] | weak[rows.right], self._gaps.left == self._gaps.right
+        open_ = ~inside
+        if not self.run.job.link:  # There, rivals are in each pair's probability already.
+            totals = self._rest + np.bincount(self._gap_of, probability, len(self._gaps))
+            open_ &= totals > DOUBTFUL[0] * self._breadth
+            answered = Pairs.join([answers.yes, answers.no]).through(self.cluster).distinct()
+            open_ &= ~answered.holds(self._gaps)
+        matters = matters & inside[self._gap_of] | open_[self._gap_of]
         found = np.flatnonzero(matters & (probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1]))
         found = found[~self._interview.settled(answers, self._pairs[found])]
         return rows[found[np.argsort(-probability[found], kind="stable")]]
@@ -100,7 +104,17 @@ class Clustering:
             for rows in (decided.pairs.left, decided.pairs.right):
                 np.fmax.at(self.confidence, rows, decided.probability)
         self.sizes = np.bincount(self.cluster, minlength=1)
-        self._weak = self.confidence < DOUBTFUL[1]
+        # A gap is the two clusters of a watched pair. The rest of its candidates keep their scores.
+        of_record, outcome = self.cluster[self._interview.row_of], self.run.outcome
+        between = outcome.prepared.candidates.through(of_record)
+        keys, self._gap_of = np.unique(between[self._watched].keys(), return_inverse=True)
+        self._gaps = gaps = Pairs.from_keys(keys)
+        rest = gaps.holds(between)
+        rest[self._watched] = False
+        places = np.searchsorted(keys, between[rest].keys())
+        self._rest = np.bincount(places, outcome.probability[rest], len(gaps))
+        records = np.bincount(of_record, minlength=len(self.sizes))
+        self._breadth = records[gaps.left] * records[gaps.right]
 
 
 def same_answers(some: Answers, others: Answers) -> bool:
