@@ -138,11 +138,12 @@ def test_harden_applies_the_approved_variants_only(call, data, labels):
 
 def test_a_mapping_keeps_the_users_own_rows_and_columns(call, labels):
     mapping = labels.with_name("labels.mapping.csv")
-    mapping.write_text("value,usual,why\na,b,mine\n")
+    mapping.write_text("value,usual,why\na,b,mine\ne,,\n")
+    call("decide", 400, field="city", decisions=[["e", None, "f"]])  # A blank keeps its value.
     call("decide", field="city", decisions=[["c", None, "d"]])
     refusal = call("decide", 400, field="city", decisions=[["b", None, "a"]])
     assert "back again" in refusal["detail"]
-    assert mapping.read_text() == "value,usual,why,field\na,b,mine,\nc,d,,city\n"
+    assert mapping.read_text() == "value,usual,why,field\na,b,mine,\ne,,,\nc,d,,city\n"
 
 
 @pytest.mark.parametrize("rows", [[0, 400], [-1, 0], [3, 3], [1], [1, 2, 2]])
@@ -152,6 +153,18 @@ def test_rows_that_are_no_pair_are_refused(call, rows):
 
 def test_a_tab_left_over_from_other_data_is_refused(call):
     assert call.client.post("api/question", headers={"X-Subject": "old"}).status_code == 412
+
+
+def test_one_phone_written_two_ways_is_no_difference(tmp_path):
+    table = pl.DataFrame(
+        {"name": ["Ash Tools", "Ashe Tools"], "phone": ["+1 614 769 9982", "6147699982"]}
+    )
+    with page_of(table, None, tmp_path / "labels.csv") as call:
+        lines = call("question")["pair"]["lines"]
+    marks = {
+        line["label"]: [text for text, differs in line["sides"][1] if differs] for line in lines
+    }
+    assert marks == {"name": ["e"], "phone": []}
 
 
 def test_a_link_is_reviewed(data, tmp_path):

@@ -45,14 +45,16 @@ class LabelBook:
         with self._ledger.locked():
             if not self._ledger.content().strip():
                 self._ledger.write(self._ledger.read())
-        self._page()
+            self._page()
 
     def answers(self) -> Answers:
         """The same object for as long as the file is unchanged."""
-        return self._page().answers
+        with self._ledger.locked():
+            return self._page().answers
 
     def table(self) -> pl.DataFrame:
-        page = self._page()
+        with self._ledger.locked():
+            page = self._page()
         return _under(page.headers, page.frame)
 
     def change(self, decide: Callable[[Answers], Changes]) -> list[Change]:

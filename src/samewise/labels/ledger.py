@@ -1,6 +1,7 @@
 """A small table of decisions on disk, which several programs may change at once."""
 
 import codecs
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -58,10 +59,13 @@ class Ledger:
 
     def write(self, frame: pl.DataFrame) -> None:
         """Once this returns, the table survives a crash; until then the old one does."""
-        marked = self.content().startswith(codecs.BOM_UTF8)  # Excel needs its mark back.
-        with replacing(self.path) as temporary, temporary.open("wb", buffering=0) as file:
-            file.write(codecs.BOM_UTF8 if marked else b"")
-            write_delimited(frame, file, self._separator)
+        text = io.BytesIO()
+        if self.content().startswith(codecs.BOM_UTF8):  # Excel needs its mark back.
+            text.write(codecs.BOM_UTF8)
+        write_delimited(frame, text, self._separator)
+        with replacing(self.path) as temporary, temporary.open("wb") as file:
+            file.write(text.getvalue())
+            file.flush()
             os.fsync(file.fileno())
         if os.name == "posix":  # The new name is the folder's to remember.
             folder = os.open(self.path.resolve().parent, os.O_RDONLY)

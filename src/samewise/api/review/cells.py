@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from samewise.explanation import Run, marked
-from samewise.fields.field import Kind
+from samewise.fields.field import WORDY, Kind
+from samewise.fields.records import Records
 from samewise.job import Job
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text
@@ -28,17 +29,11 @@ class Line:
     label: str
     columns: tuple[tuple[str, ...], ...]  # Of each table.
     field: int | None  # Among those compared.
-    position: bool = False
-
-    def marked(self, left: str, right: str) -> tuple[list[Run], list[Run]]:
-        if self.position:  # The digits that differ say nothing of the distance.
-            return marked(left, None)[0], marked(right, None)[0]
-        return marked(left, right)
 
 
 class Cells:
-    def __init__(self, job: Job) -> None:
-        self._job, self.lines = job, _lines(job)
+    def __init__(self, job: Job, records: Records) -> None:
+        self._job, self._records, self.lines = job, records, _lines(job)
         self._texts = [{column.name: as_text(column) for column in table} for table in job.tables]
 
     def digest(self, salt: bytes) -> str:
@@ -74,18 +69,26 @@ class Cells:
         """Each line that either of two rows fills, as runs of text that do or do not differ."""
         both = zip(self.lines, self.values(left), self.values(right), strict=True)
         return [
-            {"label": line.label, "field": line.field, "sides": line.marked(ours, theirs)}
-            for line, ours, theirs in both
-            if ours or theirs
+            {
+                "label": line.label,
+                "field": line.field,
+                "sides": self._marked(line, (left, right), *texts),
+            }
+            for line, *texts in both
+            if any(texts)
         ]
 
     def contrasted(self, rows: Sequence[int]) -> list[Shown]:
         """Rows whose values are runs, which differ or not from the commonest on their line."""
         shown = [self.row(row) for row in rows]
         for at, line in enumerate(self.lines):
-            counts = Counter(row["values"][at] for row in shown)
+            texts = [row["values"][at] for row in shown]
+            counts, holder = Counter(texts), dict(zip(texts, rows, strict=True))
             usual = max(counts, key=lambda text: counts[text] * bool(text))
-            runs = {text: line.marked(text, usual)[0] for text in counts}
+            runs = {
+                text: self._marked(line, (row, holder[usual]), text, usual)[0]
+                for text, row in holder.items()
+            }
             for row in shown:
                 row["values"][at] = runs[row["values"][at]]
         return shown
@@ -96,6 +99,16 @@ class Cells:
         for word in pl.Series([search]).str.to_lowercase()[0].split():
             found &= self._searched.str.contains(word, literal=True).to_numpy()
         return found
+
+    def _marked(
+        self, line: Line, rows: tuple[int, int], left: str, right: str
+    ) -> tuple[list[Run], list[Run]]:
+        """Nothing is marked in one date or number written two ways, or in a position's digits."""
+        if line.field is not None and (kind := self._job.fields[line.field].kind) not in WORDY:
+            ours, theirs = self._records.codes[self._records.of_row[list(rows)], line.field]
+            if kind is Kind.POSITION or ours == theirs >= 0:
+                return marked(left, None)[0], marked(right, None)[0]
+        return marked(left, right)
 
     @cached_property
     def _searched(self) -> pl.Series:
@@ -117,7 +130,7 @@ def _lines(job: Job) -> list[Line]:
             parts = [tuple((name,) for name in names) for names in zip(*columns, strict=True)]
         for part in parts:
             label = " / ".join(dict.fromkeys(", ".join(names) for names in part if names))
-            lines.append(Line(label, part, number, field.kind is Kind.POSITION))
+            lines.append(Line(label, part, number))
     rest = [
         [name for name in job.tables[side].columns if name not in shown]
         for side in sides

@@ -43,7 +43,7 @@ class Session:
 
     def __init__(self, job: Job, config: Config, labels: File) -> None:
         """`job` was read with `config`, and with no labels."""
-        self.job, self.cells, self._config = job, Cells(job), config
+        self.job, self._config = job, config
         self.book = LabelBook(labels, job.names, job.answers.entity, partial(check_obeyable, job))
         self._right_from = job.names[1].first if job.link else None
         # Questions steer the model that needs no labels, so the first run has none.
@@ -52,6 +52,7 @@ class Session:
         run = resolve(replace(job, answers=nothing, config=plain))
         prior = run.outcome.model.scorer
         assert isinstance(prior, LinearScorer)
+        self.cells = Cells(job, run.outcome.prepared.records)
         self._interview = Interview(job, run.outcome.prepared, prior)
         self._clustering = Clustering(run, self._interview, prior)
         self._result: Result | None = None

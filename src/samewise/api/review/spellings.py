@@ -88,14 +88,15 @@ class Spellings:
 
 
 def _shown(variant: Shown, decided: str | None) -> Shown:
-    usual = variant["usual"] if decided in (None, variant["value"]) else decided
-    return variant | {"decided": decided, "sides": marked(variant["value"], usual)}
+    if decided not in (None, variant["value"], variant["usual"]):  # The user's own spelling.
+        variant |= {"usual": decided, "usual_count": None}
+    return variant | {"decided": decided, "sides": marked(variant["value"], variant["usual"])}
 
 
 def _decided(mapping: pl.DataFrame, field: str) -> dict[str, str]:
     replacements(mapping, field)
     return {
-        row["value"]: row["usual"]
+        row["value"]: row["usual"] if (row["usual"] or "").strip() else row["value"]
         for row in mapping.iter_rows(named=True)
-        if row.get("field") in (None, field) and (row["usual"] or "").strip()
+        if row.get("field") in (None, field)
     }

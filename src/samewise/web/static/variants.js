@@ -35,7 +35,7 @@ function goTo(to) {
 }
 
 function table() {
-  const line = ({ value, usual, decided, sides, why, ...counts }, at) => {
+  const line = ({ value, decided, sides, why, ...counts }, at) => {
     const choose = () => ([current, radio.checked] = [at, true]);
     const radio = make("input", { type: "radio", name: "variant", "data-row": at, checked: at === current, onfocus: choose });
     const spelling = (parts, times) => [make("span.value", {}, runs(parts)), times && make("span.times", {}, `×${number(times)}`)];
@@ -44,7 +44,7 @@ function table() {
       "tr",
       { onclick: () => radio.focus() },
       make("td", {}, make("label", {}, radio, make("span", {}, spelling(sides[0], counts.count)))),
-      make("td", {}, spelling(sides[1], [null, value, usual].includes(decided) && counts.usual_count)),
+      make("td", {}, spelling(sides[1], counts.usual_count)),
       make("td.why.muted", {}, why),
       make("td", {}, decided !== null && make(`span.tag.${kept ? "different" : "same"}`, {}, kept ? "keep" : "replace")),
     );
