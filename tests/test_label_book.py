@@ -56,7 +56,7 @@ def test_a_file_of_bare_pairs_stays_a_file_of_yeses(path):
 
 
 def test_row_numbers_carry_on_after_the_table_is_sorted(path):
-    table = TABLE.drop("id")
+    table = TABLE.drop("id").rename({"name": "^a pattern$"})
     put(book_of(path, table), {(0, 1): "yes"})
     put(book_of(path, table.reverse()), {(0, 7): "no"})
     answers = read_job([table], None, Config(), labels=path).answers

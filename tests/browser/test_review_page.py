@@ -158,6 +158,24 @@ def test_clusters_are_split_and_merged_by_keyboard(page, labels):
     assert pl.read_csv(labels).is_empty()
 
 
+def test_a_doubtful_cluster_is_kept_apart_from_a_similar_one(page, data, labels):
+    with reviewing(data[0], None, labels) as (address, _):
+        visit(page, address + "#clusters")
+        page.get_by_role("button", name="See 1 similar").first.click()
+        expect(page.locator("article")).to_have_count(2)
+        ids = [
+            card.locator("tbody bdi").all_inner_texts() for card in page.locator("article").all()
+        ]
+        for card in page.locator("article").all():
+            card.get_by_role("checkbox").first.check()
+        page.get_by_role("button", name="Keep apart").click()
+        expect(page.get_by_role("button", name="Refit")).to_be_visible()
+        press(page, "r")
+        expect(page.get_by_role("button", name="Refit")).to_be_hidden()
+    saved = {frozenset(row[:2]) for row in pl.read_csv(labels, infer_schema=False).rows()}
+    assert saved == {frozenset((a, b)) for a in ids[0] for b in ids[1]}
+
+
 def test_variants_are_approved_by_keyboard(page, labels, tmp_path):
     table = pl.DataFrame(
         {"city": ["Chicago"] * 9 + ["Chicgo", "CHICAGO"] + ["Boston"] * 9 + ["BOSTON"]}
@@ -167,8 +185,11 @@ def test_variants_are_approved_by_keyboard(page, labels, tmp_path):
         values = page.locator("#variant-list td:first-child .value").all_inner_texts()
         press(page, "s", "s", "z", "d")
         expect(page.locator("#undecided")).to_have_text("1 to decide")
-    left = set(samewise.harden(table, "city", mapping=mapping).table["city"])
-    assert [value in left for value in values] == [False, True, True]
+        left = set(samewise.harden(table, "city", mapping=mapping).table["city"])
+        assert [value in left for value in values] == [False, True, True]
+        page.get_by_role("button", name="Replace all").click()
+        expect(page.locator("#undecided")).to_have_text("0 to decide")
+    assert set(samewise.harden(table, "city", mapping=mapping).mapping["value"]) == {*values[::2]}
 
 
 def test_markup_in_cells_headers_and_ids_shows_as_text(page, labels):

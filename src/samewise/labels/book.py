@@ -113,12 +113,14 @@ class LabelBook:
         for meaning in word_for:  # A file of ones and zeros stays one.
             for line in judged.lines[judged.meanings == meaning][:1].tolist():
                 word_for[meaning] = cells["match"][line]
-        found = np.flatnonzero(wanted.distinct().holds(judged.pairs))
-        for at, pair in zip(found, each(Pairs.from_keys(judged.pairs[found].keys())), strict=True):
+        found = wanted.distinct().holds(judged.pairs)
+        ordered = each(Pairs.from_keys(judged.pairs[found].keys()))
+        for at, pair in zip(np.flatnonzero(found).tolist(), ordered, strict=True):
             lines[pair].append(judged.lines[at])
             if before[pair] in (None, "unsure"):
                 before[pair] = judged.meanings[at]
 
+        # A pair with no answer may have a blank line, which names its rows either way round.
         ways = (
             naming(wanted),
             {} if self._names[0] is not self._names[1] else naming(_turned(wanted)),

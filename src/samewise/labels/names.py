@@ -52,7 +52,7 @@ class RowNames:
         """A digest of each row's cells, whatever the order of the rows and columns."""
         rows = rows - self.first
         cells = [
-            as_text(self.table[name].gather(rows)).fill_null("").to_list()
+            as_text(self.table[name].alias("cell").gather(rows)).fill_null("").to_list()
             for name in sorted(self.table.columns)
         ]
         # The letter stops a spreadsheet from taking a digest for a number.

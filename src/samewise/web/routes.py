@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from threading import Lock
 from typing import Annotated, Literal
 
@@ -16,6 +16,7 @@ from samewise.api.review.cells import Shown
 from samewise.api.review.session import Contradiction, Session
 from samewise.api.review.spellings import Decision, Spellings
 from samewise.labels.revising import Pair
+from samewise.runtime.interrupts import scratch
 from samewise.runtime.threads import thread_limit
 from samewise.tables import write_table
 from samewise.web.serving import local_app
@@ -169,8 +170,8 @@ def review_app(
             "labels": session.labels,
             "hardened": lambda: spellings.hardened(body.side, body.field),
         }
-        with alone(), TemporaryDirectory() as folder:
-            path = Path(folder, f"{body.what}.{body.ending}")
+        with alone(), scratch(Path(mkdtemp())) as folder:
+            path = folder / f"{body.what}.{body.ending}"
             write_table(tables[body.what](), path)
             return Response(path.read_bytes(), media_type="application/octet-stream")
 

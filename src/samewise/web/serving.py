@@ -2,10 +2,11 @@
 
 import os
 import re
+import signal
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Thread
+from contextlib import ExitStack, contextmanager
+from threading import Thread, current_thread, main_thread
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -60,18 +61,26 @@ def listen(port: int | None) -> socket.socket:
 def serving(app: ASGIApp, listener: socket.socket) -> Iterator[str]:
     """Answer requests during the block, at the address that is yielded.
 
-    The server has a thread of its own, so this works beside a notebook's event loop.
+    The server has a thread of its own, so this works beside a notebook's event loop. Ctrl-C raises
+    `KeyboardInterrupt` in the block, and the requests under way are finished.
     """
     config = uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", ws="none")
     server = uvicorn.Server(config)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     thread = Thread(target=server.run, args=([listener],), daemon=True)
-    thread.start()
-    try:
-        yield address
-    finally:
-        server.should_exit = True
-        thread.join()
+    with ExitStack() as ending:
+        if current_thread() is main_thread():  # Under the usual handler, a command ends at once.
+            ending.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, _interrupt))
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _interrupt(*_: object) -> None:
+    raise KeyboardInterrupt
 
 
 class _Guard:

@@ -34,7 +34,9 @@ class Line:
 class Cells:
     def __init__(self, job: Job, records: Records) -> None:
         self._job, self._records, self.lines = job, records, _lines(job)
-        self._texts = [{column.name: as_text(column) for column in table} for table in job.tables]
+        self._texts = [
+            {column.name: as_text(column.alias("cell")) for column in table} for table in job.tables
+        ]
 
     def digest(self, salt: bytes) -> str:
         """The same for as long as each row's number names the same row."""
