@@ -26,7 +26,7 @@ _LONG_TEXT = 100  # Characters in a field's mean value.
 _MOST_LONG_TEXT = 200_000
 _PAIRS_A_BATCH = 500_000
 _NAMED: dict[str, Measure] = {
-    "affine": AffineGaps(),
+    "affine": AffineGaps(extension=2),  # Any cheaper, and a word is like all that contains it.
     "levenshtein": Levenshtein(),
     "cosine": TfIdfCosine(),
 }
