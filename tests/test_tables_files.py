@@ -135,6 +135,8 @@ def test_a_saved_pandas_index_may_have_no_name(tmp_path):
         ("t.csv", b"\na,b\n1,2,3\n", "line 3 has 3"),
         ("t.csv", b"Customers\na,b\n1,2\n", "title"),
         ("t.csv", b"Customers,\na,b\n1,2\n", "title"),
+        ("t.csv", b'a,b\n1,"x\n2,"y"', "line 2 has an unmatched quote"),
+        ("t.csv", b'a,b\n1,"Jo "J" Lee"\n', "line 2 has an unmatched quote"),
         ("t.csv", b'a,b\n1,"x\n2,y\n', "line 2 has an unmatched quote"),
         ("t.csv", "a\nZoë\n".encode("cp1252"), "::encoding="),
         ("t.csv", "a\nZoë\nRené\n".encode() + b"Jos\xe9", "line 4 is not utf-8"),

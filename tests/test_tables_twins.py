@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import date
 
 import polars as pl
@@ -14,6 +15,7 @@ import samewise
 from samewise import File, InputError
 from samewise.places.hierarchy import Hierarchy
 from samewise.tables import read_table
+from samewise.tables.quoting import delimiters_between_cells
 from samewise.variants.synonyms import read_synonyms
 
 PEOPLE = [
@@ -195,6 +197,15 @@ def test_no_cell_is_shifted_or_lost(tmp_path_factory, body):
         return
     expected = [row for row in csv.reader(io.StringIO(body, "")) if "".join(row).strip()]
     assert found == [row[:2] if row[2:] == [""] else row for row in expected]
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(["a", ",", ",", "\n", '"', ',"a,""",', "," * 63]), max_size=20))
+def test_quotes_are_checked_as_the_grammar_says(pieces):
+    text, cell = "".join(pieces), r'("([^"]|"")*"|[^",\n]*)'
+    valid = re.fullmatch(rf"{cell}([,\n]{cell})*", text)
+    expected = re.sub(r'"[^"]*"', "", text).count(",") if valid else None
+    assert delimiters_between_cells(text.encode(), ",") == expected
 
 
 def test_a_workbook_as_people_keep_it(tmp_path):

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import IO
 
@@ -15,6 +15,7 @@ from samewise.runtime.locations import File
 from samewise.tables.dialects import DELIMITERS, delimiter_of
 from samewise.tables.headers import TOP_ROWS, below_header, find_header
 from samewise.tables.limits import MOST_CELL_BYTES, check_width, too_long
+from samewise.tables.quoting import delimiters_between_cells
 from samewise.tables.text import full_text
 
 _BATCH = 20_000
@@ -75,22 +76,20 @@ def _lines_above_header(top: list[str], delimiter: str, notes: list[str]) -> int
 def _grid(body: bytes, header: str, delimiter: str, above: int) -> pl.DataFrame:
     """The header and the rows below it, as text.
 
-    Polars reads a regular file. It pads short lines silently and knows no other line ending or
-    spacing, so Python's slower reader takes the rest, and names the line that is at fault.
+    Polars reads a regular file. It pads short lines and drops stray quotes silently, so Python's
+    slower reader takes any other, and names the line that is at fault.
     """
     if body.endswith((b"\n\n", b"\n\r\n", b"\r\r")):  # Stripping copies the file.
         body = body.rstrip(b"\r\n")
     between = re.sub(r'"[^"]*"', '""', header)
     check_width(between.count(delimiter) + 1)
     spaced = delimiter != " " and 0 < between.count(delimiter) == between.count(f"{delimiter} ")
-    if not spaced and not header.endswith("\r"):
-        try:
+    marks = None if spaced or header.endswith("\r") else delimiters_between_cells(body, delimiter)
+    if marks is not None:
+        with suppress(pl.exceptions.PolarsError):
             # Read as data, the header escapes Polars' renaming of repeated names.
             grid = pl.read_csv(body, separator=delimiter, has_header=False, infer_schema=False)
-        except pl.exceptions.PolarsError:
-            pass
-        else:
-            if not _has_short_lines(grid, body, delimiter):
+            if marks == grid.height * (grid.width - 1):
                 return grid
     records = _records(_lines(body), delimiter, spaced, above)
     batches = iter(lambda: list(islice(records, _BATCH)), [])
@@ -101,16 +100,6 @@ def _grid(body: bytes, header: str, delimiter: str, above: int) -> pl.DataFrame:
         )
         for batch in batches
     )
-
-
-def _has_short_lines(grid: pl.DataFrame, body: bytes, delimiter: str) -> bool:
-    if grid.width == 1 or not grid.to_series(-1).has_nulls():
-        return False
-    between_cells = body.count(delimiter.encode())
-    if b'"' in body:
-        inside = grid.select(pl.all().str.count_matches(delimiter, literal=True).sum())
-        between_cells -= sum(inside.row(0))
-    return between_cells != grid.height * (grid.width - 1)
 
 
 def _records(lines: Iterable[str], delimiter: str, spaced: bool, above: int) -> Iterator[list[str]]:

@@ -69,12 +69,12 @@ def below_header(grid: pl.DataFrame, notes: list[str]) -> tuple[dict[str, str], 
     if len(keys) > 1:
         for what, cells in (
             ("empty row(s)", dict.fromkeys(keys, "")),
-            ("repeat(s) of the header", given),
+            ("repeat(s) of the header", {key: header[key] or "" for key in keys}),
         ):
             if len(found := _rows_of(rows, cells)):
                 kept.scatter(found, False)
                 notes.append(f"skipped {len(found):,} {what}")
-        last = rows[keys[0]].filter(kept).last()
+        last = rows[keys[0]].tail(TOP_ROWS).filter(kept.tail(TOP_ROWS)).last()
         if re.fullmatch(r"\s*((grand )?totals?|sum)\W*", str(last), re.I):
             notes.append(f"kept the last row, {last!r}, as data")
     return dict(zip(keys, distinct_names(list(given.values()), notes), strict=True)), kept
@@ -111,10 +111,10 @@ def _rows_of(rows: pl.DataFrame, cells: dict[str, str]) -> pl.Series:
     for key, cell in cells.items():
         column = rows[key] if found is None else rows[key].gather(found)
         if cell:
-            same = column.str.contains(cell, literal=True).arg_true()
-            same = same.filter(column.gather(same).str.strip_chars(" \t\r\ufeff") == cell)
+            same = ((column == cell) | (column == f"\ufeff{cell}")).arg_true()
         else:
-            same = (column.str.strip_chars_start() == "").fill_null(True).arg_true()
+            same = (column < "!").fill_null(True).arg_true()  # Only these can be white space.
+            same = same.filter(column.gather(same).fill_null("").str.strip_chars() == "")
         found = same if found is None else found.gather(same)
         if found.is_empty():
             break
