@@ -73,7 +73,7 @@ def test_the_trigram_index_loses_nothing_between_batches(monkeypatch):
     monkeypatch.setattr(edit_index, "_STRINGS_A_BATCH", 7)
     monkeypatch.setattr(edit_index, "_CANDIDATES_A_BATCH", 1)
     values = relatives(0, "abc")
-    expected = by_all_pairs(values, AffineGaps(), 0.7)
+    expected = by_all_pairs(values, AffineGaps(extension=2), 0.7)
     assert len(expected) > 100
     assert similar([values], method="softapriori") == pytest.approx(expected)
 
