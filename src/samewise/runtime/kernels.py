@@ -1,15 +1,23 @@
 """How every kernel is compiled."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -17,12 +25,35 @@ def kernel(function: Function) -> Function:
 
     No bounds are checked and division by zero follows NumPy: the caller owes valid arrays.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    # Numba notices changes in the kernel's own file only, but it files the code under this name.
+    function.__qualname__ += f"_{_imported_digest(function.__module__)}"
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile `function` into the kernels that call it, to save passing arrays in a hot loop."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+@cache
+def _imported_digest(module: str) -> str:
+    """Digest what a module's kernels can take from other files: constants and compiled functions.
+
+    Both must be imported by name, as in `from bits import ones_in`.
+    """
+    digest = blake2b(repr(_OPTIONS).encode(), digest_size=6)
+    for name, value in vars(sys.modules[module]).items():
+        if is_jitted(value) and (home := value.__module__) != module:
+            digest.update(Path(value.py_func.__code__.co_filename).read_bytes())
+            digest.update(_imported_digest(home).encode())
+        elif isinstance(value, np.ndarray):
+            digest.update(repr((name, value.dtype, value.shape)).encode() + value.tobytes())
+        elif isinstance(value, int | float | np.generic | tuple):
+            digest.update(repr((name, value)).encode())
+    return digest.hexdigest()
 
 
 class _FirstCompile(event.Listener):
