@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import samewise
 from samewise.cli import main
 
 SHOPS = "id,shop,city\n007,Norvale Tools,Leeds\n7,Keel Marine,Leeds\n8,NORVALE TOOLS LTD,Leeds\n"
@@ -107,3 +108,22 @@ def test_train_and_score_and_labels(run):
     code, _, err = run("dedupe shops.csv --labels labels.csv -o labels.csv")
     assert code == 2
     assert "one of the inputs" in err
+
+
+def test_the_version_is_printed(run):
+    assert run("--version") == (0, f"samewise {samewise.__version__}\n", "")
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("ded", "dedupe"), ("link --thres", "--threshold")])
+def test_a_shell_can_complete_commands_and_options(run, monkeypatch, typed, offered):
+    monkeypatch.setenv("_SAMEWISE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"samewise {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert run("")[:2] == (0, f"{offered}\n")
+
+
+def test_help_waits_for_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "samewise", "--help"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert imported & {"typer", "numba", "numpy", "polars", "fastapi", "pyspark"} == {"typer"}

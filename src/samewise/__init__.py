@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from samewise.synthetic import generate
     from samewise.web.reviewing import Reviewed, review
 
+__version__ = "0.1.0.dev0"
 __all__ = [
     "ActiveLearner",
     "Config",

@@ -5,11 +5,12 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from typer import Typer, TyperException
+from typer import Exit, Option, Typer, TyperException
 from typer.core import TyperGroup
 
+import samewise
 from samewise.cli.progress import showing_progress
 from samewise.runtime.errors import InputError
 from samewise.runtime.locations import locate
@@ -41,10 +42,24 @@ app = Typer(
     "sqlite:///shop.db::table=people.",
     help="Find the rows that are the same thing, with no settings and no labels.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print("samewise", samewise.__version__)
+        raise Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", help="Show the version and exit.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Declare the options that stand before a command."""
 
 
 def run(job: Callable[[], Any], output: Path | None, threads: int | None) -> None:
