@@ -34,7 +34,11 @@ def find_traits(records: Records, *, people: bool) -> Traits:
     columns = _read(records)
     overlapping = np.eye(len(columns), dtype=bool)
     sets = [list(map(set, column)) for column in columns]
+    # Sharing a word with another field of its own record is rare, and rules out most of the work.
+    placed = [{(at, w) for at, words in enumerate(column) for w in words} for column in columns]
     for f, g in combinations(range(len(columns)), 2):
+        if placed[f].isdisjoint(placed[g]):
+            continue
         couples = zip(sets[f], sets[g], strict=True)
         shares = [len(a & b) / min(len(a), len(b)) for a, b in couples if a and b]
         overlapping[f, g] = overlapping[g, f] = len(shares) >= 3 and sum(shares) > 0.6 * len(shares)
