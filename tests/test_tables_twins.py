@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import samewise
 from samewise import File, InputError
+from samewise.labels.ledger import Ledger
 from samewise.places.hierarchy import Hierarchy
 from samewise.tables import read_table
 from samewise.tables.quoting import delimiters_between_cells
@@ -104,6 +105,14 @@ def test_synonyms_and_baskets_read_as_their_twins(saved, style):
     assert found.equals(expected)
 
 
+def test_a_review_keeps_a_files_delimiter_and_will_not_drop_its_title(saved):
+    ledger = Ledger(saved("a;b\nZoë;2\n".encode("utf-16")), pl.DataFrame())
+    ledger.write(ledger.read())
+    assert ledger.content() == "a;b\nZoë;2\n".encode("utf-8-sig")
+    with pytest.raises(InputError, match="would be lost"):
+        Ledger(saved("Mine\n\nleft,right\n1,2\n"), pl.DataFrame()).read()
+
+
 def test_other_spellings_of_values_give_the_same_clusters(saved, people, truth):
     entity = truth["entity"].rank("dense").cast(pl.Int64)
     clean = people.with_columns(
@@ -147,6 +156,7 @@ def test_a_short_file_in_another_script_is_read_and_says_so(saved, caplog, encod
         ("x, y;n\nLee, A;2\n", "delimiter", ";", [["x, y", "n"], ["Lee, A", "2"]]),
         ("List,\na,b\n1,2\n", "header_row", 2, [["a", "b"], ["1", "2"]]),
         ("G,,H\na,b,c\n1,2,3\n", "header_row", 2, [["a", "b", "c"], ["1", "2", "3"]]),
+        ("x\na;b\nc;d\n", "header_row", 1, [["x"], ["a;b"], ["c;d"]]),
         ("a,,c\nx,y,z\n", "header_row", 1, [["a", "column_2", "c"], ["x", "y", "z"]]),
     ],
 )
@@ -163,13 +173,14 @@ def test_an_unclear_file_names_the_option_that_settles_it(saved, data, option, v
         [["id", "items"], ["1", "a;b;c"], ["2", "d;e;f"], ["3", "g;h;i"]],
         [["items"], ["a|b"], ["c|d"], ["e|f"]],
         [["items"], ["a;b"], ["c;d;e"], ["f"]],
+        [["name"], ["Ann"], [""], ["Lee; Bo"]],
         [["address"], ["1 High St, Leeds, UK"], ["2 Low Rd, York, UK"]],
         [["size|colour", "n", "note"], ["S", "1", "x"], ["M|red", "2", "y"]],
         [["", "2020", "2021"], ["a", "1", "2"]],
     ],
 )
 def test_lists_in_cells_do_not_mislead(saved, caplog, rows):
-    assert grid(saved(text_of(rows))) == rows
+    assert grid(saved(text_of(rows).replace('""\n', "\n"))) == rows
     assert not caplog.text
 
 
@@ -258,7 +269,7 @@ def test_options_survive_a_saved_config_and_a_field_prefix(saved, tmp_path):
 
 
 @pytest.mark.parametrize("odd", ["^a$", "*", ""])
-def test_any_header_serves_every_verb(saved, tmp_path, people, odd):
+def test_any_header_serves_every_verb(saved, tmp_path, people, labels, odd):
     whole = [people["last_name"].alias(odd), *people.drop("last_name")]
     path = saved(pl.DataFrame({column.name: column for column in whole}).write_csv())
     out = tmp_path / "out.parquet"
@@ -267,6 +278,8 @@ def test_any_header_serves_every_verb(saved, tmp_path, people, odd):
     assert odd in result.merged.columns
     assert odd in samewise.dedupe([path, path]).table.columns
     assert f"left_{odd}" in samewise.link(path, path, merged=tmp_path / "m.csv").table.columns
+    model = samewise.train(path, labels=labels).model
+    assert samewise.score(path, pairs=labels, model=model).table.height == labels.height
     assert samewise.harden(path, [odd]).table.columns[0] == odd
     assert len(samewise.rules(path, field=[odd, "state"], min_count=2))
 

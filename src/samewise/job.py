@@ -150,11 +150,7 @@ def dedupe_job(
     fields = _fields([table], config, model, [aside], [frame.columns for frame in inputs])
     _check_positions(table, inputs, sources, fields)
     names = RowNames(table=table, ids=ids, sources=sources, numbered=None in id_names)
-
-    def codes_of(name: str) -> Array:
-        require_columns(table, [name])
-        return rule_codes(table[name])
-
+    codes_of = partial(_codes, table)
     return Job(
         tables=(table,),
         ids=ids,
@@ -288,6 +284,11 @@ def _require_pairing(fields: Sequence[Field]) -> None:
             "No column of the left table resembles one of the right. Pair them in a config: "
             'fields = [{columns = ["a"], right_columns = ["b"], kind = "name"}].'
         )
+
+
+def _codes(table: pl.DataFrame, name: str) -> Array:
+    require_columns(table, [name])
+    return rule_codes(table[name])
 
 
 def _agreement(

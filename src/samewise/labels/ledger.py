@@ -13,6 +13,9 @@ from filelock import FileLock, Timeout
 from samewise.runtime.errors import InputError
 from samewise.tables import read_table, replacing
 from samewise.tables.delimited import write_delimited
+from samewise.tables.dialects import delimiter_of
+from samewise.tables.encoding import as_utf8
+from samewise.tables.headers import TOP_ROWS
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _PATIENCE_S = 30
@@ -40,7 +43,17 @@ class Ledger:
             raise InputError(f"Cannot read {str(self.path)!r}: {error.strerror}.") from error
 
     def read(self) -> pl.DataFrame:
-        return read_table(self.path) if self.content().strip() else self._blank
+        if not (content := self.content()).strip():
+            return self._blank
+        frame = read_table(self.path)
+        top = as_utf8(content, None, []).decode().lstrip().splitlines(keepends=True)[:TOP_ROWS]
+        if frame.columns[0] not in top[0]:
+            raise InputError(
+                f"Cannot keep answers in {str(self.path)!r}: what stands above its header would "
+                "be lost. Remove those lines."
+            )
+        self._separator = delimiter_of(top, self._separator)
+        return frame
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -60,13 +73,12 @@ class Ledger:
     def write(self, frame: pl.DataFrame) -> None:
         """Once this returns, the table survives a crash; until then the old one does."""
         text = io.BytesIO()
-        if self.content().startswith(codecs.BOM_UTF8):  # Excel needs its mark back.
+        # Excel needs a mark to read UTF-8, where the file had one or had another encoding.
+        if (content := self.content()) != as_utf8(content, None, []):
             text.write(codecs.BOM_UTF8)
         write_delimited(frame, text, self._separator)
-        with replacing(self.path) as temporary, temporary.open("wb") as file:
-            file.write(text.getvalue())
-            file.flush()
-            os.fsync(file.fileno())
+        with replacing(self.path) as temporary:
+            temporary.write_bytes(text.getvalue())
         if os.name == "posix":  # The new name is the folder's to remember.
             folder = os.open(self.path.resolve().parent, os.O_RDONLY)
             try:

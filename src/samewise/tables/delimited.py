@@ -31,7 +31,7 @@ def read_delimited(data: bytes, usual: str, file: File, notes: list[str]) -> pl.
         raise too_long("one of its first lines")
     if not "".join(top).strip():
         raise InputError(f"it is empty from line {above + 1:,}, which must name the columns.")
-    delimiter = delimiter or delimiter_of(top, usual)
+    delimiter = delimiter or delimiter_of(top, usual, titled=file.header_row is None)
     with _long_cells():
         if file.header_row is None:
             above = _lines_above_header(top, delimiter, notes)
