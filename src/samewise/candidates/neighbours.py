@@ -11,7 +11,7 @@ from samewise.fields.surroundings import Surroundings
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
 
-_LEAST_LETTERS = 0.4
+LEAST_LETTERS = 0.4
 _WINDOW = 4
 _MOST_CLOSER = np.log(2000)
 # In a large table, names must share this much, and more each time the closer records grow e-fold.
@@ -31,7 +31,7 @@ def alike_neighbours(records: Records, link: bool, *, sparing: bool) -> Pairs:
         if link:
             pairs = pairs[records.side[pairs.left] != records.side[pairs.right]]
         letters = shared_letters(sites, pairs.left, pairs.right)[0]
-        kept = (letters >= _LEAST_LETTERS) & (pairs.left != pairs.right)
+        kept = (letters >= LEAST_LETTERS) & (pairs.left != pairs.right)
         pairs, letters = pairs[kept], letters[kept]
         closer = _closer(around, pairs)
         return pairs[
@@ -70,7 +70,7 @@ def promising(records: Records, pairs: Pairs) -> Pairs:
         letters, closer = shared_letters(sites, some.left, some.right)[0], _closer(around, some)
         left, right = (records.codes[side[:, None], phones] for side in (some.left, some.right))
         joined = ((left == right) & (left >= 0)).any(axis=1)
-        joined |= (sites.house[some.left] == sites.house[some.right]) & (letters >= _LEAST_LETTERS)
+        joined |= (sites.house[some.left] == sites.house[some.right]) & (letters >= LEAST_LETTERS)
         return some[joined | (letters >= _NEXT_DOOR + _FURTHER * np.nan_to_num(closer, nan=2))]
 
     return Pairs.join(parallel_map(sift, batches(len(pairs), 30_000)))

@@ -65,17 +65,11 @@ class TermSearch:
         To `tally` is to list a record's terms once each, and to give the holders of each term.
         That takes memory in proportion to the whole table.
         """
-        unspelt = (Kind.LONG_TEXT, Kind.NUMBER, Kind.DATE)
-        with_grams = np.array([field.kind not in unspelt for field in self.fields])
-        with_grams &= self.letters <= _MOST_LETTERS_FOR_GRAMS
-        grams = int(with_grams.any())
-        buckets = 1 << min(max((2 * self.words + grams * self.letters).bit_length(), 16), 32)
-        letters, words = (self.letters, self.words) if tally else text_size(records)
-        terms = np.empty(2 * words + grams * letters, np.int32)
-        starts, holders = np.zeros(len(records) + 1, np.int64), np.zeros(buckets * tally, np.int32)
-        _list_terms(records.codes, records.words, with_grams, buckets - 1, terms, starts, holders)
-        owner = np.repeat(np.arange(len(records), dtype=np.int32), np.diff(starts))
-        return terms[: starts[-1]], owner, holders
+        with_grams = gram_fields(self.fields, self.letters)
+        room = 2 * self.words + int(with_grams.any()) * self.letters
+        size = (self.letters, self.words) if tally else text_size(records)
+        buckets = 1 << min(max(room.bit_length(), 16), 32)
+        return list_terms(records.codes, records.words, with_grams, size, buckets, tally=tally)
 
     def norms(self, owner: Array, holders: Array, count: int) -> Array:
         """The length of each of `count` records' vectors, given the holders of its terms."""
@@ -93,6 +87,29 @@ class TermSearch:
             best[is_right == (self.sizes[0] < self.sizes[1]), fewer:] = -1
         rows, places = np.nonzero(best >= 0)
         return Pairs((rows + part.start).astype(np.int32), best[rows, places])
+
+
+def gram_fields(fields: Sequence[Field], letters: int) -> Array:
+    """Whether each field is also searched by four letters, in a table of so many `letters`."""
+    spelt = [field.kind not in (Kind.LONG_TEXT, Kind.NUMBER, Kind.DATE) for field in fields]
+    return np.array(spelt, bool) & (letters <= _MOST_LETTERS_FOR_GRAMS)
+
+
+def list_terms(
+    codes: Array,
+    words: Words,
+    with_grams: Array,
+    size: tuple[int, int],
+    buckets: int,
+    *,
+    tally: bool,
+) -> tuple[Array, Array, Array]:
+    """As `TermSearch.terms`, for records of at most the `text_size` in `size`."""
+    terms = np.empty(2 * size[1] + int(with_grams.any()) * size[0], np.int32)
+    starts, holders = np.zeros(len(codes) + 1, np.int64), np.zeros(buckets * tally, np.int32)
+    _list_terms(codes, words, with_grams, buckets - 1, terms, starts, holders)
+    owner = np.repeat(np.arange(len(codes), dtype=np.int32), np.diff(starts))
+    return terms[: starts[-1]], owner, holders
 
 
 def text_size(records: Records) -> tuple[int, int]:

@@ -25,11 +25,13 @@ def find_clusters(
     ranks: Array | None,
     *,
     transitive: bool,
+    kept: Pairs | None = None,
 ) -> RowClusters:
     """Cluster by average linkage, or by closure if `transitive`. `rules` are by row.
 
     An answer is about its own rows and not their identical copies, so where there are answers,
-    records are split into parts. The rows' `ranks` then order the parts of a record.
+    records are split into parts. The rows' `ranks` then order the parts of a record. Average
+    linkage starts with the pairs of rows in `kept` together, which must break no rule.
     """
     of_row, first_row = records.of_row, records.first_row
     if ranks is not None:
@@ -45,6 +47,8 @@ def find_clusters(
         likely = likely[np.argsort(-scored.probability[likely], kind="stable")]
         entities = closure(count, Pairs.join([joins, scored.pairs[likely]]), rules)
     else:
+        if kept is not None:
+            start = components(count, Pairs.join([joins, kept.through(of_row)]))
         entities = find_entities(count, scored, threshold, rules, start)
     return cluster_rows(of_row, entities, scored, threshold)
 

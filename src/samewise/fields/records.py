@@ -179,7 +179,7 @@ def records_of(
         counts=census.counts,
         most_rarity=most_rarity(population),
         rarity=rarity(counts, population),
-        words=_words(numbered, rarity(word_counts, population)),
+        words=words_of(numbered, rarity(word_counts, population)),
         vocabulary=numbered.vocabulary.to_series(),
         word_counts=census.word_counts,
         sites=read_sites(fields, codes, values, numbered.bounds) if may_be_places(fields) else None,
@@ -239,7 +239,7 @@ def _families() -> tuple[dict[str, int], Array]:
     return {name: at for at, name in enumerate(given_names(), 1)}, families
 
 
-def _words(numbered: Numbered, rarities: Array) -> Words:
+def words_of(numbered: Numbered, rarities: Array) -> Words:
     vocabulary, (names, families) = numbered.vocabulary, _families()
     chars, offsets = vocabulary.pack()
     starts = offsets[:-1]

@@ -45,8 +45,8 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model of {', '.join(field.label for field in self.fields)}>"
 
-    def save(self, path: str | PathLike[str]) -> None:
-        saved = {
+    def to_dict(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "version": VERSION,
             "fields": [field_to_dict(field) for field in self.fields],
@@ -59,8 +59,10 @@ class Model:
             "yellow_pages": self.yellow_pages,
             "frequencies": asdict(self.frequencies),
         }
+
+    def save(self, path: str | PathLike[str]) -> None:
         with replacing(path) as temporary:
-            temporary.write_text(json.dumps(saved, ensure_ascii=False), encoding="utf-8")
+            temporary.write_text(json.dumps(self.to_dict(), ensure_ascii=False), encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
@@ -70,7 +72,7 @@ class Model:
                 raise ValueError("it is another kind of file")
             version = int(saved["version"])
             if version <= VERSION:
-                return _from_dict(saved)
+                return model_from_dict(saved)
         except OSError as error:
             raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
@@ -83,7 +85,7 @@ class Model:
         )
 
 
-def _from_dict(saved: dict[str, Any]) -> Model:
+def model_from_dict(saved: dict[str, Any]) -> Model:
     fields = tuple(map(field_from_dict, saved["fields"]))
     counts = saved["frequencies"]
     frequencies = Frequencies(

@@ -1,0 +1,120 @@
+"""What the verbs of a store give back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from samewise.report.notebook import ROWS, notebook_html
+from samewise.store import identity
+from samewise.store.matches import Match
+from samewise.summary import Summary, counted, shown
+from samewise.tables import free_name, read_table, to_kind_of
+
+_MATCH = {
+    "cluster_id": pl.Int64,
+    "probability": pl.Float64,
+    "match_id": pl.String,
+    "reasons": pl.String,
+}
+_HISTORY = {"at": pl.String, "change": pl.String, "cluster_id": pl.Int64, "successor": pl.Int64}
+
+
+class _Shown:
+    table: Any
+    summary: Summary
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.summary, read_table(self.table[:ROWS]))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Stored(_Shown):
+    table: Any  # In the caller's kind of frame; Polars if none was given.
+    changes: pl.DataFrame  # The merges, splits and removals of entities, in order.
+    summary: Summary
+
+
+class Found(_Shown):
+    """`matches` has a list for each record, from the likeliest entity down.
+
+    The table and the summary are made only when asked for, since they cost as much as a lookup.
+    """
+
+    def __init__(
+        self,
+        matches: list[list[Match]],
+        *,
+        ambiguous: list[bool],
+        rows: pl.DataFrame,
+        like: Any,
+        missing: Sequence[str],
+    ) -> None:
+        self.matches = matches
+        self.ambiguous = ambiguous  # Whether each record matches more than one entity.
+        self._rows, self._like, self._missing = rows, like, missing
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        """The table, in Polars."""
+        lines = [
+            (at, _line(match)) for at, own in enumerate(self.matches) for match in own or [None]
+        ]
+        added = pl.DataFrame([line for _, line in lines], _MATCH, orient="row")
+        rows = self._rows[[at for at, _ in lines]] if lines else self._rows
+        return rows.hstack(added.rename(lambda name: free_name(name, rows.columns)))
+
+    @cached_property
+    def table(self) -> Any:
+        return to_kind_of(self.frame, self._like)
+
+    @cached_property
+    def summary(self) -> Summary:  # type: ignore[override]
+        known = sum(bool(own) and own[0].match for own in self.matches)
+        doubts = []
+        if self._missing:
+            lacking = ", ".join(map(shown, self._missing))
+            doubts.append(f"The store also compares {lacking}, which the records lack.")
+        if several := sum(self.ambiguous):
+            doubts.append(
+                f"{counted(several, 'record')} matched more than one entity. A limit above 1 "
+                "lists the others."
+            )
+        headline = f"{known:,} of {counted(len(self.matches), 'record')} matched an entity."
+        return Summary(headline=headline, details={}, doubts=tuple(doubts))
+
+
+def _line(match: Match | None) -> tuple[Any, ...]:
+    if match is None:
+        return (None,) * len(_MATCH)
+    reasons = "; ".join(f"{name} {weight:+.1f}" for name, weight in match.reasons.items())
+    return match.cluster_id, match.probability, match.id, reasons
+
+
+def with_clusters(rows: pl.DataFrame, cluster: Any, confidence: Any) -> pl.DataFrame:
+    added = pl.DataFrame({
+        "cluster_id": pl.Series(cluster, dtype=pl.Int64),
+        "confidence": pl.Series(confidence, dtype=pl.Float64).round(4),
+    })  # fmt: skip
+    return rows.hstack(added.rename(lambda name: free_name(name, rows.columns)))
+
+
+def changes_table(changes: list[Any]) -> pl.DataFrame:
+    return pl.DataFrame(changes, _HISTORY, orient="row")
+
+
+def ids_in_words(changes: list[Any]) -> dict[str, str]:
+    """A line of a summary."""
+    phrases = {
+        identity.MERGED: "merged into an older one",
+        identity.SPLIT: "split",
+        identity.REMOVED: "left with no rows",
+    }
+    sizes = {kind: len({id for _, own, id, _ in changes if own == kind}) for kind in phrases}
+    said = [f"{counted(n, 'entity', 'entities')} {phrases[k]}" for k, n in sizes.items() if n]
+    return {"Entities": ", ".join(said) or "no merge or split"}

@@ -1,0 +1,286 @@
+"""The verbs that keep a resolved table alive: `index`, then `lookup`, `add` and the rest."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Self
+
+import polars as pl
+
+from samewise import pipeline
+from samewise.api.maps import Shapes
+from samewise.api.options import File, Sources, listed, read_job, settings
+from samewise.api.stored import Found, Stored, changes_table, ids_in_words, with_clusters
+from samewise.config import Config
+from samewise.matching.model import Model
+from samewise.runtime.errors import InputError
+from samewise.runtime.progress import advancing
+from samewise.runtime.threads import thread_limit
+from samewise.store import changing, fitting, identity
+from samewise.store.cells import table_of
+from samewise.store.file import Connection, StoreFile, creating, is_store
+from samewise.store.incoming import Incoming, read_records, to_add, to_look_up
+from samewise.store.matches import MOST_MATCHES, matches
+from samewise.store.records import clean_table
+from samewise.store.rows import rows_with
+from samewise.store.setup import Setup, View
+from samewise.summary import Summary, counted, summarise_clusters
+from samewise.tables import Source, as_text, check_output, check_writable, to_kind_of, write_table
+from samewise.tables.text import cell_text
+
+
+def index(
+    table: Source,
+    *,
+    output: File,
+    id: str | None = None,
+    labels: Sources | None = None,
+    entity: str | None = None,
+    threshold: float | None = None,
+    min_precision: float | None = None,
+    must_agree: str | Sequence[str] = (),
+    must_differ: str | Sequence[str] = (),
+    categories: File | None = None,
+    config: Config | File | None = None,
+    model: Model | File | None = None,
+    threads: int | None = None,
+) -> Stored:
+    """Resolve a table as `dedupe` does, and keep it in the new store `output`.
+
+    The table needs real ids. Its labels, known entities and hard rules hold for as long as the
+    store does.
+    """
+    chosen = settings(
+        config,
+        id=id,
+        entity=entity,
+        threshold=threshold,
+        min_precision=min_precision,
+        must_agree=must_agree,
+        must_differ=must_differ,
+        categories=categories,
+    )
+    check_writable(output, [table, *listed(labels), config, model, *chosen.files.values()])
+    if is_store(output):
+        raise InputError(
+            f"{str(output)!r} is a store already, and its ids and labels would be lost. "
+            "Use `add` or `refit` on it, choose another name, or delete it first."
+        )
+    with thread_limit(threads):
+        job = read_job([table], None, chosen, model, labels)
+        fitting.check_job(job)
+        outcome, clusters = pipeline.find_duplicates(job)
+        with creating(output) as db:
+            fitting.create(db, job, outcome, clusters)
+    rows = with_clusters(job.tables[0], clusters.cluster, clusters.confidence)
+    summary = summarise_clusters(job, outcome, clusters)
+    return Stored(table=to_kind_of(rows, table), changes=changes_table([]), summary=summary)
+
+
+class Store:
+    """An open store, for many lookups or changes. Threads may share it, and processes its file."""
+
+    def __init__(self, store: File) -> None:
+        self._file = StoreFile(store)
+        self._setup: tuple[int, Setup] | None = None  # With its revision.
+        try:
+            _ = self.setup
+        except InputError:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Store {self._file.name!r}>"
+
+    def close(self) -> None:
+        self._file.close()
+
+    @property
+    def setup(self) -> Setup:
+        """The columns, the settings and the model, as they now are."""
+        with self._viewing(self._file.reading()) as view:
+            return view.setup
+
+    @contextmanager
+    def _viewing(self, transaction: AbstractContextManager[Connection]) -> Iterator[View]:
+        with transaction as db:
+            (revision,), held = db.execute("SELECT revision FROM state").fetchone(), self._setup
+            if held is None or held[0] != revision:
+                self._setup = held = revision, Setup.load(db)
+            yield View(db, held[1])
+
+    def lookup(
+        self,
+        records: Incoming,
+        *,
+        output: File | None = None,
+        limit: int = 1,
+        threshold: float | None = None,
+    ) -> Found:
+        """Find the entity of each record of a table, of a dictionary, or of a list of those.
+
+        Each gets up to `limit` entities whose probability reaches `threshold`, by default the
+        store's. No record affects another's answer, and nothing is changed.
+        """
+        if not 1 <= limit <= MOST_MATCHES:
+            raise InputError(f"The limit is from 1 to {MOST_MATCHES}, not {limit}.")
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
+        check_output(output, [records, self._file.path])
+        given, found, ambiguous = read_records(self.setup, records), [], []
+        with advancing("Looking up", given.height) as advance:
+            for start in range(0, max(given.height, 1), 1000):  # A long read would hold up erasing.
+                with self._viewing(self._file.reading()) as view:
+                    setup = view.setup
+                    rows, missing = to_look_up(setup, given.slice(start, 1000))
+                    least = setup.model.threshold if threshold is None else threshold
+                    ruled = (setup.id, *setup.ruled) if setup.ruled else ()
+                    cells = {name: as_text(rows[name]) for name in ruled}
+                    for at, record in enumerate(clean_table(setup, rows)):
+                        own = {name: column[at] for name, column in cells.items()}
+                        best = list(islice(matches(view, record, own, least), max(limit, 2)))
+                        found.append(best[:limit])
+                        ambiguous.append(len(best) > 1 and best[1].match)
+                        advance(1)
+        result = Found(found, ambiguous=ambiguous, rows=given, like=records, missing=missing)
+        if output is not None:
+            write_table(result.frame, output)
+        return result
+
+    def add(
+        self,
+        records: Incoming | None = None,
+        *,
+        labels: Sources | None = None,
+        output: File | None = None,
+        threads: int | None = None,
+    ) -> Stored:
+        """Take new records, and changed ones in place of those with their ids; then any `labels`.
+
+        All of it is kept or none. The result's table is the records with their `cluster_id`.
+        """
+        if records is None and not listed(labels):
+            raise InputError("There is nothing to add. Give records, labels or both.")
+        check_output(output, [records, *listed(labels), self._file.path])
+        setup = self.setup
+        table = to_add(setup, setup.types if records is None else read_records(setup, records))
+        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+            before, last = identity.last_change(view.db), identity.last_id(view.db)
+            tally = changing.add(view, table, listed(labels))
+            rows = changing.named(view, as_text(table[setup.id]))
+            changes, grown = identity.changes_since(view.db, before), _grown(view)
+        frame = with_clusters(table, [r.cluster for r in rows], [r.confidence for r in rows])
+        if output is not None:
+            write_table(frame, output)
+        kinds = (changing.NEW, changing.CHANGED, changing.UNCHANGED)
+        founded = len({row.cluster for row in rows if row.cluster > last})
+        headline = (
+            f"{counted(table.height, 'row')}: {', '.join(f'{tally[k]:,} {k}' for k in kinds)}. "
+            f"{counted(founded, 'entity is', 'entities are')} new."
+        )
+        if records is None:
+            headline = "The labels are kept."
+        summary = Summary(headline=headline, details=ids_in_words(changes), doubts=grown)
+        table = to_kind_of(frame, records)  # type: ignore[arg-type]
+        return Stored(table=table, changes=changes_table(changes), summary=summary)
+
+    def remove(self, ids: Any, *, threads: int | None = None) -> Stored:
+        """Erase the rows with an id, or with any of several, and every trace of their values.
+
+        That rewrites the file, so remove many at once. The result's table is its `changes`.
+        """
+        several = hasattr(ids, "__iter__") and not isinstance(ids, str | bytes)
+        wanted = {cell_text(id) or "": None for id in (ids if several else [ids])}
+        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+            before = identity.last_change(view.db)
+            changing.remove(view, wanted)
+            changes = identity.changes_since(view.db, before)
+        with advancing("Erasing"):
+            self._file.erase()
+        headline = f"{counted(len(wanted), 'row')} removed and erased."
+        summary = Summary(headline=headline, details=ids_in_words(changes), doubts=())
+        return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
+
+    def refit(
+        self,
+        *,
+        model: Model | File | None = None,
+        threshold: float | None = None,
+        threads: int | None = None,
+    ) -> Stored:
+        """Learn from the rows and labels as they now are, and resolve all of them again.
+
+        A store that was given a `model`, now or before, keeps to it and learns nothing. Entities
+        keep their ids. The result's table is its `changes`.
+        """
+        loaded = model if model is None or isinstance(model, Model) else Model.load(model)
+        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+            before = identity.last_change(view.db)
+            summary = summarise_clusters(*fitting.refit(view, loaded, threshold))
+            changes = identity.changes_since(view.db, before)
+        summary = replace(summary, details=summary.details | ids_in_words(changes))
+        return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
+
+    def export(self, *, output: File | None = None, changes: File | None = None) -> Stored:
+        """Every row, in order of arrival, with `cluster_id` and `confidence`.
+
+        The result's `changes`, which that option writes to a file, are all there have ever been.
+        """
+        check_output(output, [self._file.path], placed=True)
+        check_output(changes, [self._file.path, output])
+        with advancing("Reading"), self._viewing(self._file.reading()) as view:
+            rows, cluster, confidence = fitting.read_rows(view)
+            history, grown = identity.changes_since(view.db, 0), _grown(view)
+        frame = with_clusters(rows, cluster, confidence)
+        if output is not None:
+            shapes = Shapes.of([rows], view.setup.fields, [output])
+            write_table(frame, output, shapes.for_rows(frame))
+        if changes is not None:
+            write_table(changes_table(history), changes)
+        things = counted(pl.Series(cluster).n_unique(), "entity", "entities")
+        headline = f"{counted(rows.height, 'row')} in {things}."
+        summary = Summary(headline=headline, details=ids_in_words(history), doubts=grown)
+        return Stored(table=frame, changes=changes_table(history), summary=summary)
+
+    def successor(self, cluster_id: int) -> int | None:
+        """The id that an entity has now: its own, or that of the one it was merged into.
+
+        It is None if all its rows were removed. An id that was never given out is an error.
+        """
+        with self._file.reading() as db:
+            return _current(db, cluster_id)
+
+    def entity(self, cluster_id: int, *, output: File | None = None) -> Stored:
+        """The rows of an entity, or of its `successor`."""
+        check_output(output, [self._file.path])
+        with self._viewing(self._file.reading()) as view:
+            now = _current(view.db, cluster_id)
+            rows = rows_with(view, "cluster", [now] if now else [])
+            history = identity.changes_of(view.db, cluster_id)
+        table = table_of(view.setup, [row.cells for row in rows])
+        frame = with_clusters(table, [r.cluster for r in rows], [r.confidence for r in rows])
+        if output is not None:
+            write_table(frame, output)
+        fate = f"has {counted(len(rows), 'row')}" if now else "is gone: its rows were removed"
+        merged = f"was merged into {now}, which " if now not in (None, cluster_id) else ""
+        summary = Summary(headline=f"Entity {cluster_id} {merged}{fate}.", details={}, doubts=())
+        return Stored(table=frame, changes=changes_table(history), summary=summary)
+
+
+def _current(db: Connection, cluster_id: int) -> int | None:
+    if not 1 <= cluster_id <= identity.last_id(db):
+        raise InputError(f"No entity has had the id {cluster_id}. Give a cluster_id of this store.")
+    return identity.current_id(db, int(cluster_id))
+
+
+def _grown(view: View) -> tuple[str, ...]:
+    times = view.count_records() / view.setup.fitted_records
+    advice = f"The store is {times:.1f} times as large as when it was fitted. Run `refit`."
+    return (advice,) if times >= 2 else ()

@@ -1,0 +1,1 @@
+"""A resolved table kept in one SQLite file, to look records up in and to change."""

@@ -1,0 +1,88 @@
+"""The entities that one record might belong to, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.candidates import Pairs
+from samewise.explanation import contributions
+from samewise.matching.regression import sigmoid
+from samewise.store import places
+from samewise.store.records import Kept, assemble, find, load
+from samewise.store.rows import Row, cells_of, rows_with, rules_of
+from samewise.store.search import nearest
+from samewise.store.setup import View
+
+MOST_MATCHES = 10
+_LEAST_REASON = 0.05  # In log odds.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """An entity, as seen through that one of its rows which is most like the record."""
+
+    cluster_id: int
+    probability: float
+    match: bool  # Whether that reaches the store's threshold.
+    id: str
+    record: dict[str, str | None]  # The row's cells, as text.
+    reasons: dict[str, float]  # What each field adds to the log odds, the weightiest first.
+
+
+def matches(view: View, asked: Kept, cells: dict[str, str | None], least: float) -> Iterator[Match]:
+    """From the likeliest down to the probability `least`, as though `asked` had been added.
+
+    Its `cells` are those of the id and of the columns that have a rule.
+    """
+    setup, model, known = view.setup, view.setup.model, find(view, asked)
+    others = nearest(view, [known or asked]).right.tolist()
+    if setup.position and known is None:
+        (asked,), near = places.survey(view, [asked])
+        others += near.right.tolist()
+    kept = [known or asked, *load(view, others)]
+    right = np.arange(0 if known else 1, len(kept), dtype=np.int32)
+    if not len(right):
+        return
+    records, scorer = assemble(view, kept), model.scorer
+    pairs = Pairs(np.zeros(len(right), np.int32), right)
+    if scorer.weighs_rivals:  # A candidate's best rivals are mostly candidates too.
+        scorer = scorer.among(records, Pairs.join([Pairs(*np.triu_indices(len(kept), 1))]))
+    parts = contributions(scorer, records, pairs)
+    probability = sigmoid(parts.log_odds)
+    names = [*(field.label for field in setup.fields), *parts.further]
+    seen: set[int] = set()
+    for at in np.argsort(-parts.log_odds, kind="stable").tolist():
+        if probability[at] < least:
+            return
+        weights = [*parts.fields[:, at].tolist(), *(float(p[at]) for p in parts.further.values())]
+        reasons = sorted(zip(names, weights, strict=True), key=lambda reason: -abs(reason[1]))
+        for row in _a_row_of_each_entity(view, kept[right[at]].number):
+            if row.cluster not in seen and _admits(view, row.cluster, cells):
+                yield Match(
+                    cluster_id=row.cluster,
+                    probability=round(float(probability[at]), 4),
+                    match=bool(probability[at] >= model.threshold),
+                    id=row.id,
+                    record=cells_of(setup, row),
+                    reasons={name: round(w, 2) for name, w in reasons if abs(w) >= _LEAST_REASON},
+                )
+            seen.add(row.cluster)
+
+
+def _a_row_of_each_entity(view: View, record: int) -> list[Row]:
+    found = view.db.execute(
+        "SELECT *, min(number) FROM rows WHERE record = ? GROUP BY cluster LIMIT ?",
+        (record, MOST_MATCHES + 1),
+    )
+    return [Row(*row[:-1]) for row in found]
+
+
+def _admits(view: View, cluster: int, cells: dict[str, str | None]) -> bool:
+    """Whether the hard rules let the record into the cluster, in place of any row with its id."""
+    setup = view.setup
+    if not setup.ruled:
+        return True
+    members = [row for row in rows_with(view, "cluster", [cluster]) if row.id != cells[setup.id]]
+    rules = rules_of(setup, [cells, *(cells_of(setup, row) for row in members)])
+    return not len(rules.clashes(np.zeros(len(members) + 1, np.int32)))
