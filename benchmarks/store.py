@@ -19,7 +19,7 @@ HELD_BACK = 1000
 
 
 def shuffled(folder):
-    table = pl.read_csv(folder / "records.csv", infer_schema=False)
+    table = pl.read_csv(next(folder.glob("records.csv*")), infer_schema=False)
     return table[np.random.default_rng(0).permutation(table.height)]
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from samewise.report.notebook import ROWS, notebook_html
 from samewise.store import identity
 from samewise.store.matches import Match
-from samewise.summary import Summary, counted, shown
+from samewise.summary import Summary, count_of, shown
 from samewise.tables import free_name, read_table, to_kind_of
 
 _MATCH = {
@@ -82,10 +82,10 @@ class Found(_Shown):
             doubts.append(f"The store also compares {lacking}, which the records lack.")
         if several := sum(self.ambiguous):
             doubts.append(
-                f"{counted(several, 'record')} matched more than one entity. A limit above 1 "
+                f"{count_of(several, 'record')} matched more than one entity. A limit above 1 "
                 "lists the others."
             )
-        headline = f"{known:,} of {counted(len(self.matches), 'record')} matched an entity."
+        headline = f"{known:,} of {count_of(len(self.matches), 'record')} matched an entity."
         return Summary(headline=headline, details={}, doubts=tuple(doubts))
 
 
@@ -116,5 +116,5 @@ def ids_in_words(changes: list[Any]) -> dict[str, str]:
         identity.REMOVED: "left with no rows",
     }
     sizes = {kind: len({id for _, own, id, _ in changes if own == kind}) for kind in phrases}
-    said = [f"{counted(n, 'entity', 'entities')} {phrases[k]}" for k, n in sizes.items() if n]
+    said = [f"{count_of(n, 'entity', 'entities')} {phrases[k]}" for k, n in sizes.items() if n]
     return {"Entities": ", ".join(said) or "no merge or split"}

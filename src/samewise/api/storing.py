@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
@@ -25,7 +26,7 @@ from samewise.store.matches import MOST_MATCHES, matches
 from samewise.store.records import clean_table
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
-from samewise.summary import Summary, counted, summarise_clusters
+from samewise.summary import Summary, count_of, summarise_clusters
 from samewise.tables import Source, as_text, check_output, check_writable, to_kind_of, write_table
 from samewise.tables.text import cell_text
 
@@ -103,6 +104,17 @@ class Store:
         self._file.close()
 
     @property
+    def path(self) -> Path:
+        return self._file.path
+
+    def warm_up(self) -> None:
+        """Load the compiled code that the first lookup would otherwise wait for."""
+        with self._viewing(self._file.reading()) as view:
+            (first,) = view.db.execute("SELECT min(record) FROM rows").fetchone()
+            rows = [row.cells for row in rows_with(view, "record", [first])[:1]]
+        self.lookup(table_of(view.setup, rows), threshold=0)
+
+    @property
     def setup(self) -> Setup:
         """The columns, the settings and the model, as they now are."""
         with self._viewing(self._file.reading()) as view:
@@ -133,7 +145,7 @@ class Store:
             raise InputError(f"The limit is from 1 to {MOST_MATCHES}, not {limit}.")
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
-        check_output(output, [records, self._file.path])
+        check_output(output, [records, self.path])
         given, found, ambiguous = read_records(self.setup, records), [], []
         with advancing("Looking up", given.height) as advance:
             for start in range(0, max(given.height, 1), 1000):  # A long read would hold up erasing.
@@ -168,7 +180,7 @@ class Store:
         """
         if records is None and not listed(labels):
             raise InputError("There is nothing to add. Give records, labels or both.")
-        check_output(output, [records, *listed(labels), self._file.path])
+        check_output(output, [records, *listed(labels), self.path])
         setup = self.setup
         table = to_add(setup, setup.types if records is None else read_records(setup, records))
         with thread_limit(threads), self._viewing(self._file.writing()) as view:
@@ -182,8 +194,8 @@ class Store:
         kinds = (changing.NEW, changing.CHANGED, changing.UNCHANGED)
         founded = len({row.cluster for row in rows if row.cluster > last})
         headline = (
-            f"{counted(table.height, 'row')}: {', '.join(f'{tally[k]:,} {k}' for k in kinds)}. "
-            f"{counted(founded, 'entity is', 'entities are')} new."
+            f"{count_of(table.height, 'row')}: {', '.join(f'{tally[k]:,} {k}' for k in kinds)}. "
+            f"{count_of(founded, 'entity is', 'entities are')} new."
         )
         if records is None:
             headline = "The labels are kept."
@@ -204,7 +216,7 @@ class Store:
             changes = identity.changes_since(view.db, before)
         with advancing("Erasing"):
             self._file.erase()
-        headline = f"{counted(len(wanted), 'row')} removed and erased."
+        headline = f"{count_of(len(wanted), 'row')} removed and erased."
         summary = Summary(headline=headline, details=ids_in_words(changes), doubts=())
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
@@ -233,8 +245,8 @@ class Store:
 
         The result's `changes`, which that option writes to a file, are all there have ever been.
         """
-        check_output(output, [self._file.path], placed=True)
-        check_output(changes, [self._file.path, output])
+        check_output(output, [self.path], placed=True)
+        check_output(changes, [self.path, output])
         with advancing("Reading"), self._viewing(self._file.reading()) as view:
             rows, cluster, confidence = fitting.read_rows(view)
             history, grown = identity.changes_since(view.db, 0), _grown(view)
@@ -244,8 +256,8 @@ class Store:
             write_table(frame, output, shapes.for_rows(frame))
         if changes is not None:
             write_table(changes_table(history), changes)
-        things = counted(pl.Series(cluster).n_unique(), "entity", "entities")
-        headline = f"{counted(rows.height, 'row')} in {things}."
+        things = count_of(pl.Series(cluster).n_unique(), "entity", "entities")
+        headline = f"{count_of(rows.height, 'row')} in {things}."
         summary = Summary(headline=headline, details=ids_in_words(history), doubts=grown)
         return Stored(table=frame, changes=changes_table(history), summary=summary)
 
@@ -259,7 +271,7 @@ class Store:
 
     def entity(self, cluster_id: int, *, output: File | None = None) -> Stored:
         """The rows of an entity, or of its `successor`."""
-        check_output(output, [self._file.path])
+        check_output(output, [self.path])
         with self._viewing(self._file.reading()) as view:
             now = _current(view.db, cluster_id)
             rows = rows_with(view, "cluster", [now] if now else [])
@@ -268,7 +280,7 @@ class Store:
         frame = with_clusters(table, [r.cluster for r in rows], [r.confidence for r in rows])
         if output is not None:
             write_table(frame, output)
-        fate = f"has {counted(len(rows), 'row')}" if now else "is gone: its rows were removed"
+        fate = f"has {count_of(len(rows), 'row')}" if now else "is gone: its rows were removed"
         merged = f"was merged into {now}, which " if now not in (None, cluster_id) else ""
         summary = Summary(headline=f"Entity {cluster_id} {merged}{fate}.", details={}, doubts=())
         return Stored(table=frame, changes=changes_table(history), summary=summary)

@@ -40,7 +40,7 @@ def is_store(path: FilePath) -> bool:
     if local is None or not local.is_file():
         return False
     try:
-        with closing(sqlite3.connect(f"{local.absolute().as_uri()}?immutable=1", uri=True)) as db:
+        with closing(sqlite3.connect(f"{local.absolute().as_uri()}?mode=rw", uri=True)) as db:
             return bool(db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION)
     except sqlite3.Error:
         return False
@@ -58,7 +58,8 @@ def creating(path: FilePath) -> Iterator[Connection]:
                     PRAGMA cache_size = -100000; PRAGMA secure_delete = ON; BEGIN
                 """)
                 yield db
-                db.executescript("COMMIT; PRAGMA journal_mode = WAL")
+                db.execute("COMMIT")
+                db.execute("PRAGMA journal_mode = WAL")
         except sqlite3.OperationalError as error:
             raise OSError(str(error)) from error
         for ending in ("-wal", "-shm"):  # SQLite would replay a deleted store's log into this one.
