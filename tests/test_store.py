@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
@@ -9,6 +10,7 @@ import pytest
 
 import samewise
 from samewise import InputError
+from samewise.similarity.word_weights import WordWeights
 
 ZED = {
     "id": "z1",
@@ -211,7 +213,7 @@ def test_refitting_keeps_the_id_of_every_entity_that_it_leaves_alone(store, peop
     assert all(after[id] == old or old in moved for id, old in before.items())
 
 
-def test_removal_leaves_no_byte_of_the_rows(people, labels, tmp_path):
+def test_removal_leaves_no_byte_of_the_rows(people, trained, tmp_path):
     zeds = pl.DataFrame([
         ZED | {"id": f"zed-{at}", "zip": f"9{at:04}", "street": f"{9417 + at} Wyxmoor Lane"}
         for at in range(12)
@@ -219,24 +221,28 @@ def test_removal_leaves_no_byte_of_the_rows(people, labels, tmp_path):
     table = pl.concat([zeds, people], how="diagonal")
     ids = zeds["id"].to_list()
     ours = pl.DataFrame({"left_id": ids[1:], "right_id": ids[:-1], "match": True})
-    many, truth = samewise.generate(rows=1500, seed=2)
-    many, truth = (own.with_columns(id="m" + pl.col("id")) for own in (many, truth))
-    table = pl.concat([table, many], how="diagonal").join(truth, on="id", how="left")
-    model = samewise.train(table, labels=[labels, ours], entity="entity").model
-    assert "quaxworthy" in model.frequencies.words
-    assert any("wyxmoor" in entry for entry in model.scorer.words.entries)
+    known, scorer = trained.model.frequencies, trained.model.scorer
+    weights = (*scorer.words.entries, (2, "wyxmoor ln", "", 0.1), (0, "quaxworthy", "", 0.1))
+    model = replace(
+        trained.model,
+        frequencies=replace(
+            known,
+            values=({"zebulon": 12}, *known.values[1:]),
+            words=known.words | {"quaxworthy": 12},
+        ),
+        scorer=replace(scorer, words=WordWeights(weights)),
+    )
 
     def traces():
         held = b"".join(path.read_bytes() for path in tmp_path.iterdir()).lower()
-        words = (b"zebulon", b"quax", b"wyxmoor", b"7391", b"19310723", b"1931-07-23", b"zed-")
-        return [word for word in words if word in held and word not in others]
+        words = (b"zebulon", b"quax", b"wyxmoor", b"5557391", b"19310723", b"1931-07-23", b"zed-")
+        return [word for word in words if word in held]
 
-    others = (many.write_csv() + people.write_csv()).lower().encode()
-    samewise.index(table[:1000], output=tmp_path / "s", model=model, labels=ours)
+    samewise.index(table[:100], output=tmp_path / "s", model=model, labels=ours)
     with samewise.Store(tmp_path / "s") as store, samewise.Store(tmp_path / "s") as reader:
-        store.add(table[1000:])
+        store.add(table[100:])
         store.add(ZED | {"id": "zed-0", "city": "Tulsa"})
-        assert reader.lookup(ZED).matches[0] and len(traces()) >= 6
+        assert reader.lookup(ZED).matches[0] and len(traces()) == 7
         store.remove(ids)
         assert traces() == []
         assert reader.lookup(ZED).matches == [[]]

@@ -77,7 +77,8 @@ class Field:
 
     def text(self, table: pl.DataFrame, side: int) -> pl.Series:
         """The field's cells in `table`, which is the left (0) or the right (1) side."""
-        parts = [as_text(table[name]).alias("cell") for name in self.side(side)]
+        columns = (table.get_column(name).alias("cell") for name in self.side(side))
+        parts = [own if own.dtype == pl.String else as_text(own) for own in columns]
         if not parts:
             return pl.repeat(None, table.height, dtype=pl.String, eager=True)
         if len(parts) == 1:
