@@ -286,7 +286,7 @@ def test_rows_that_do_not_fit_are_refused(store, people, change, words):
 
 def test_a_table_without_real_ids_is_refused(people, tmp_path):
     for table in (people.drop("id"), people.with_columns(id=pl.lit("1"))):
-        with pytest.raises(InputError, match="needs real ids.*Row numbers"):
+        with pytest.raises(InputError, match=r"needs real ids.*Row numbers"):
             samewise.index(table, output=tmp_path / "s")
     assert list(tmp_path.iterdir()) == []
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -62,12 +63,11 @@ class Found(_Shown):
     @cached_property
     def frame(self) -> pl.DataFrame:
         """The table, in Polars."""
-        lines = [
-            (at, _line(match)) for at, own in enumerate(self.matches) for match in own or [None]
-        ]
-        added = pl.DataFrame([line for _, line in lines], _MATCH, orient="row")
-        rows = self._rows[[at for at, _ in lines]] if lines else self._rows
-        return rows.hstack(added.rename(lambda name: free_name(name, rows.columns)))
+        lines = [list(map(_line, own)) or [(None,) * len(_MATCH)] for own in self.matches]
+        added, rows = pl.DataFrame(list(chain(*lines)), _MATCH, orient="row"), self._rows
+        if added.height > rows.height:
+            rows = rows[[at for at, own in enumerate(lines) for _ in own]]
+        return _beside(rows, added)
 
     @cached_property
     def table(self) -> Any:
@@ -89,9 +89,7 @@ class Found(_Shown):
         return Summary(headline=headline, details={}, doubts=tuple(doubts))
 
 
-def _line(match: Match | None) -> tuple[Any, ...]:
-    if match is None:
-        return (None,) * len(_MATCH)
+def _line(match: Match) -> tuple[Any, ...]:
     reasons = "; ".join(f"{name} {weight:+.1f}" for name, weight in match.reasons.items())
     return match.cluster_id, match.probability, match.id, reasons
 
@@ -101,7 +99,12 @@ def with_clusters(rows: pl.DataFrame, cluster: Any, confidence: Any) -> pl.DataF
         "cluster_id": pl.Series(cluster, dtype=pl.Int64),
         "confidence": pl.Series(confidence, dtype=pl.Float64).round(4),
     })  # fmt: skip
-    return rows.hstack(added.rename(lambda name: free_name(name, rows.columns)))
+    return _beside(rows, added)
+
+
+def _beside(rows: pl.DataFrame, added: pl.DataFrame) -> pl.DataFrame:
+    taken = rows.columns
+    return rows.hstack([column.alias(free_name(column.name, taken)) for column in added])
 
 
 def changes_table(changes: list[Any]) -> pl.DataFrame:

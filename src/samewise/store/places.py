@@ -73,7 +73,7 @@ def survey(view: View, records: Sequence[Kept]) -> tuple[list[Kept], Pairs]:
     spots["slack"] = view.setup.slack
     near = np.full((count, NEIGHBOURS), -1, np.int32)
     placed = np.flatnonzero(~np.isnan(spots["degrees"][:, 0]))
-    for at, cells in zip(placed, _cells(spots["degrees"][placed]).tolist(), strict=True):
+    for at, cells in zip(placed.tolist(), _cells(spots["degrees"][placed]).tolist(), strict=True):
         found = _look_around(view, records[at].number, cells, spots[at : at + 1])
         near[at, : len(found)] = found
 

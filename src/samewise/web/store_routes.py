@@ -136,7 +136,9 @@ def store_app(store: Store, token: str | None) -> FastAPI:
         rows = found.table
         now = rows[added_column(rows, "cluster_id")].first()
         cells = pl.DataFrame([full_text(rows[name]) for name in store.setup.columns])
-        return Entity(cluster_id=now, records=cells.to_dicts(), changes=found.changes.to_dicts())
+        return Entity.model_validate(
+            {"cluster_id": now, "records": cells.to_dicts(), "changes": found.changes.to_dicts()}
+        )
 
     return app
 
@@ -146,7 +148,9 @@ def _add(store: Store, asked: Addition) -> Added:
     added = store.add(asked.records, labels=labels)
     ids, (*_, cluster, confidence) = as_text(added.table[store.setup.id]), added.table
     members = pl.DataFrame({"id": ids, "cluster_id": cluster, "confidence": confidence})
-    return Added(records=members.to_dicts(), changes=added.changes.to_dicts())
+    return Added.model_validate(
+        {"records": members.to_dicts(), "changes": added.changes.to_dicts()}
+    )
 
 
 def _schema(app: FastAPI, *, guarded: bool) -> dict[str, Any]:
