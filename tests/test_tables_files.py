@@ -138,7 +138,7 @@ def test_a_saved_pandas_index_may_have_no_name(tmp_path):
         ("t.csv", b'a,b\n1,"x\n2,"y"', "line 2 has an unmatched quote"),
         ("t.csv", b'a,b\n1,"Jo "J" Lee"\n', "line 2 has an unmatched quote"),
         ("t.csv", b'a,b\n1,"x\n2,y\n', "line 2 has an unmatched quote"),
-        ("t.csv", "a\nZoë\n".encode("cp1252"), "::encoding="),
+        ("t.csv", "a\nПривет\n".encode("cp1251"), "::encoding="),
         ("t.csv", "a\nZoë\nRené\n".encode() + b"Jos\xe9", "line 4 is not utf-8"),
         ("t.csv", bytes(range(256)), "not look like text"),
         ("t.csv.gz", gzip.compress(b"a\n1\n")[:-6], "cut short"),

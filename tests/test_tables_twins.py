@@ -142,10 +142,12 @@ def test_other_spellings_of_values_give_the_same_clusters(saved, people, truth):
         ("cp949", ["김민준", "이서연", "서울특별시"]),
     ],
 )
-def test_a_short_file_in_another_script_is_read_and_says_so(saved, caplog, encoding, names):
+def test_a_short_file_in_another_script_is_read_only_by_name(saved, encoding, names):
     rows = [["id", "name"], *([str(at), name] for at, name in enumerate(names))]
-    assert grid(saved(text_of(rows).encode(encoding))) == rows
-    assert names[0].split()[0] in caplog.text
+    path = saved(text_of(rows).encode(encoding))
+    with pytest.raises(InputError, match="::encoding="):
+        read_table(path)
+    assert grid(f"{path}::encoding={encoding}") == rows
 
 
 @pytest.mark.parametrize(
