@@ -11,7 +11,8 @@ from itertools import product
 import polars as pl
 
 from samewise.baskets import read_baskets
-from samewise.evaluation.rule_accuracy import cross_validate_rules, paired_p_value
+from samewise.evaluation.rule_accuracy import cross_validate_rules
+from samewise.evaluation.significance import paired_p_value
 from samewise.mining.query import Query
 from samewise.variants import variant_settings
 

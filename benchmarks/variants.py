@@ -26,7 +26,7 @@ from samewise.similarity.measure import TextPairs
 from samewise.tables import read_table
 from samewise.variants.edit_index import edit_links
 from samewise.variants.thresholds import all_pairs
-from samewise.variants.vectors import cosine_links, tf_idf, words_of
+from samewise.variants.vectors import cosine_links, plain_words, tf_idf
 
 COLUMNS = (
     ("baskets/naukri_jobs/records.jsonl.gz", "skills"),
@@ -151,7 +151,7 @@ def indexes(data, options):
     every_edit(authors.head(10)), edit_links(authors.head(10), AffineGaps(), 0.7)
     with thread_limit(1):
         for count in (1000, 2000, 3000):
-            vectors = tf_idf(words_of(synopses.head(count)), TfIdfCosine())
+            vectors = tf_idf(plain_words(synopses.head(count)), TfIdfCosine())
             values = authors.head(count)
             for name, (ours, fast), (full, slow) in (
                 ("cosine", timed(cosine_links, vectors, 0.7), timed(every_cosine, vectors)),

@@ -33,9 +33,7 @@ def bracketed(left, right):
 
 
 def ready(result):
-    job, outcome = result._run.job, result._run.outcome
-    records, pairs = outcome.prepared.records, outcome.prepared.candidates
-    return outcome.model.scorer.given(records, job.listings).among(records, pairs), records, pairs
+    return result.run.scorer, result.run.records, result.run.candidates
 
 
 @pytest.fixture(scope="module", params=["linear", "trees", "marlin", "sum", "zheng"])
@@ -105,8 +103,8 @@ def test_steps_add_up_to_what_score_gives(scored, link):
     table, result = scored
     tables = (table[::2], table[1::2]) if link else (table,)
     result = samewise.link(*tables, model=result.model) if link else result
-    job, (_, records, pairs) = result._run.job, ready(result)
-    by_chance = np.argsort(-result._run.outcome.probability)
+    job, (_, records, pairs) = result.run.job, ready(result)
+    by_chance = np.argsort(-result.run.outcome.probability)
     rows = job.rows_of(records, pairs[by_chance[[0, 30, 60, 120, -1]]])
     asked = job.pair_ids(Pairs.join([rows, Pairs(rows.left[:1], rows.right[-1:])]))
     scores = samewise.score(*tables, pairs=asked, model=result.model).table

@@ -148,7 +148,7 @@ def test_a_large_table_is_searched_sparingly_with_little_loss(town, monkeypatch)
     monkeypatch.setattr("samewise.candidates.default._MANY_PLACES", 100)
     sparing = samewise.dedupe(town[0])
     assert samewise.evaluate(sparing, town[1]).f1 > samewise.evaluate(full, town[1]).f1 - 0.03
-    assert len(sparing._run.outcome.probability) < len(full._run.outcome.probability) / 2
+    assert len(sparing.run.outcome.probability) < len(full.run.outcome.probability) / 2
 
 
 @pytest.mark.parametrize("rows", [0, 1, 2])

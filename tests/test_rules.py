@@ -14,7 +14,8 @@ from samewise import InputError
 from samewise.baskets import read_baskets
 from samewise.cli import main
 from samewise.cli.demo_rules import demo_rules
-from samewise.evaluation.rule_accuracy import cross_validate_rules, paired_p_value
+from samewise.evaluation.rule_accuracy import cross_validate_rules
+from samewise.evaluation.significance import paired_p_value
 from samewise.mining.query import Query
 from samewise.synthetic.baskets import dirty_baskets
 from samewise.variants import variant_settings

@@ -20,8 +20,8 @@ from samewise.fields.positions import read_positions
 from samewise.fields.records import Records
 from samewise.fields.strings import offsets_of
 from samewise.labels.conflicts import check_pairs
-from samewise.labels.files import Names, labels_frame, read_answers
-from samewise.labels.names import RowNames
+from samewise.labels.files import labels_frame, read_answers
+from samewise.labels.names import Names, RowNames
 from samewise.matching.model import Model
 from samewise.matching.presets import PRESETS, Method, Preset
 from samewise.places.hierarchy import Hierarchies, Hierarchy

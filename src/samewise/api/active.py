@@ -49,7 +49,7 @@ class Interview:
     def _lessons(self, answers: Answers) -> tuple[Labelled, Pairs]:
         labelled = labelled_records(answers, self.records, self._candidates, link=self._link)
         asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(self.records.of_row)
-        return labelled or Labelled(asked[:0], np.empty(0, bool)), asked.distinct()
+        return labelled or Labelled.none(), asked.distinct()
 
 
 def check_obeyable(job: Job, answers: Answers) -> None:

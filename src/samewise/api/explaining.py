@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise import pipeline
 from samewise.api.options import File, Result, Sources, listed, read_job, settings
 from samewise.candidates import Pairs
 from samewise.config import Config, Side
 from samewise.explanation.explainer import Account, Explainer
-from samewise.explanation.marking import Run
+from samewise.explanation.marking import TextRun
 from samewise.explanation.waterfall import shown, waterfall
 from samewise.job import Job
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
 from samewise.matching.regression import sigmoid
+from samewise.run import Run, resolve
 from samewise.runtime.errors import InputError
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
@@ -102,21 +102,18 @@ def explain(
                 )
             if output is not None:
                 raise InputError("A result's explanation takes no output: write its `table`.")
-            explainer, like = _explainer_of(table), table.table
-            rows = _rows(explainer.job, pair)
+            run, like = _run_of(table), table.table
+            rows = _rows(run.job, pair)
         else:
             sources = listed(table)
-            if right is not None and len(sources) > 1:
-                raise InputError("A link has one left table. Give one, or no right table.")
             if right is None and (right_id or duplicate_free):
                 raise InputError("right_id and duplicate_free are for a link. Give a right table.")
             inputs = [*sources, right, *listed(labels), config, model, *chosen.files.values()]
             check_output(output, inputs)
             job = read_job(sources, right, chosen, model, labels)
             rows, like = _rows(job, pair), sources[0]
-            outcome, decided = (pipeline.find_links if job.link else pipeline.find_duplicates)(job)
-            explainer = Explainer(job, outcome, decided)
-        account = explainer.explain(rows)
+            run = resolve(job)
+        account = Explainer(run).explain(rows)
 
     steps = _table(account)
     if output is not None:
@@ -133,13 +130,13 @@ def explain(
     )
 
 
-def _explainer_of(result: Result) -> Explainer:
-    if result._run is None:
+def _run_of(result: Result) -> Run:
+    if result.run is None:
         raise InputError(
             "Only the result of `dedupe` or `link` can be explained. Give the table in its place, "
             "with this result's model."
         )
-    return Explainer(result._run.job, result._run.outcome, result._run.decided)
+    return result.run
 
 
 def _rows(job: Job, pair: Sequence[object]) -> Pairs:
@@ -154,10 +151,10 @@ def _rows(job: Job, pair: Sequence[object]) -> Pairs:
 
 
 def _table(account: Account) -> pl.DataFrame:
-    def text(runs: Sequence[Run]) -> str | None:
+    def text(runs: Sequence[TextRun]) -> str | None:
         return "".join(text for text, _ in runs) or None
 
-    def marks(runs: Sequence[Run]) -> str | None:
+    def marks(runs: Sequence[TextRun]) -> str | None:
         return "".join(" ^"[differs] * len(text) for text, differs in runs).rstrip() or None
 
     words = ("part", "name", "left", "right", "left_marks", "right_marks", "remark")

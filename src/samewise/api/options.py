@@ -14,7 +14,7 @@ from samewise.matching.model import Model
 from samewise.pipeline import Outcome
 from samewise.report.notebook import ROWS, first_duplicates, notebook_html
 from samewise.report.page import check_report
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.runtime.errors import InputError
 from samewise.runtime.locations import locate
 from samewise.runtime.progress import advancing
@@ -33,7 +33,7 @@ class Result:
     config: Config  # Every setting, with the guesses filled in.
     summary: Summary
     merging: Callable[[], Any] | None = None
-    _run: Run | None = None  # Of `dedupe` and `link`.
+    run: Run | None = None  # Of `dedupe` and `link`, for `explain` and the review page.
 
     @cached_property
     def merged(self) -> Any:
@@ -46,7 +46,7 @@ class Result:
         return str(self.summary)
 
     def _repr_html_(self) -> str:
-        if self._run and (rows := first_duplicates(self._run)) is not None:
+        if self.run and (rows := first_duplicates(self.run)) is not None:
             return notebook_html(self.summary, rows, "The first duplicates in .table, by cluster.")
         return notebook_html(self.summary, read_table(self.table[:ROWS]))
 
@@ -109,6 +109,8 @@ def read_job(
     """The job of linking the one of `tables` to `right`, or, with none, of deduplicating them."""
     if not tables:
         raise InputError("There is no table to deduplicate: the list is empty.")
+    if right is not None and len(tables) > 1:
+        raise InputError("A link has one left table. Give one, or no right table.")
     with advancing("Reading"):
         frames = [read_table(source) for source in tables]
         if model is not None and not isinstance(model, Model):

@@ -15,7 +15,7 @@ from samewise.job import Job
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
 from samewise.merging import merger_of
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_clusters, summarise_links
 from samewise.tables import Source, free_name, to_kind_of, with_columns_like
@@ -114,7 +114,7 @@ def dedupe(
         config=outcome.config,
         summary=summary,
         merging=records.table,
-        _run=run,
+        run=run,
     )
 
 
@@ -207,7 +207,7 @@ def link(
         config=outcome.config,
         summary=summary,
         merging=records.table,
-        _run=run,
+        run=run,
     )
 
 

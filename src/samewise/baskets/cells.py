@@ -11,6 +11,7 @@ import polars as pl
 
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text
+from samewise.tables.text import cell_text
 
 SEPARATORS = ("\t", "|", ";", ",")
 _SAMPLE = 2000
@@ -97,18 +98,18 @@ def _written_lists(text: pl.Series, distinct: pl.Series) -> pl.Series | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # Of odd escapes in the user's text.
             lists = {cell: _written_list(cell) for cell in written}
+        return pl.Series("item", [lists.get(cell) for cell in text], pl.List(pl.String))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
-    return pl.Series("item", [lists.get(cell) for cell in text], pl.List(pl.String))
 
 
-def _written_list(cell: str) -> list[str]:
+def _written_list(cell: str) -> list[str | None]:
     parts: Any
     try:
         parts = json.loads(cell)
     except ValueError:
         parts = ast.literal_eval(cell)
-    return [str(part) for part in parts if part is not None]
+    return list(map(cell_text, parts))
 
 
 def _guess_separator(distinct: pl.Series) -> str | None:

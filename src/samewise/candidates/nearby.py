@@ -14,7 +14,7 @@ from samewise.fields.cleaning import UNSPACED
 from samewise.fields.records import Records
 from samewise.places.bags import bags_of, shared_level
 from samewise.places.listings import Listings
-from samewise.places.terms import following, names_of, words_of
+from samewise.places.terms import following, name_words, names_of
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches
 
@@ -67,7 +67,7 @@ class Nearby:
 def _name_pieces(records: Records) -> tuple[Array, Array]:
     """Records in order, each with the numbers of its words' stems and its unspaced letter pairs."""
     term = pl.col("term")
-    words = words_of(names_of(records)).with_columns(unspaced=term.str.contains(f"^{UNSPACED}"))
+    words = name_words(names_of(records)).with_columns(unspaced=term.str.contains(f"^{UNSPACED}"))
     piece = (
         pl.when(pl.col("unspaced") & following("unspaced"))
         .then(term + following("term"))

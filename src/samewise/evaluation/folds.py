@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import t as student
 
 from samewise.candidates import Pairs
 from samewise.evaluation.curves import Curve, closure_curve
+from samewise.evaluation.significance import p_of_gain
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 
@@ -40,10 +40,7 @@ class Trial:
     def p_value(self, *, better_than: "Trial") -> float:
         """A one-tailed paired t-test on maximum F-measure, against a trial on the same folds."""
         folds = zip(self.curves, better_than.curves, strict=True)
-        gains = np.array([ours.max_f - theirs.max_f for ours, theirs in folds])
-        if not (error := gains.std(ddof=1) / np.sqrt(len(gains))):
-            return float(gains[0] <= 0)
-        return float(student.sf(gains.mean() / error, len(gains) - 1))
+        return p_of_gain(np.array([ours.max_f - theirs.max_f for ours, theirs in folds]))
 
 
 def cross_validate(

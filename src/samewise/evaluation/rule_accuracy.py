@@ -82,22 +82,6 @@ def cross_validate_rules(
     )
 
 
-def paired_p_value(ours: pl.Series, theirs: pl.Series) -> float | None:
-    """A two-tailed paired t-test over the folds in which both have a value.
-
-    >>> round(paired_p_value(pl.Series([0.5, 0.7, 0.9]), pl.Series([0.4, 0.5, 0.6])), 3)
-    0.074
-    """
-    from scipy.stats import t as student
-
-    gains = (ours - theirs).drop_nulls().to_numpy()
-    if len(gains) < 2:
-        return None
-    if not (error := gains.std(ddof=1) / np.sqrt(len(gains))):
-        return float(gains[0] == 0)
-    return float(2 * student.sf(abs(gains.mean()) / error, len(gains) - 1))
-
-
 def tally(
     records: Ragged, rules: Triggers, firing: Similar, judge: Similar, things: Array
 ) -> Tally:

@@ -1,22 +1,21 @@
 """Why a finished job matched two rows, or did not."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from samewise.candidates import Pairs
-from samewise.clusters.rows import RowClusters, RowLinks
+from samewise.clusters.rows import RowLinks
 from samewise.explanation.grouping import Grouping
 from samewise.explanation.parts import RIVALS
 from samewise.explanation.scorers import contributions
 from samewise.explanation.searching import why_not_compared
 from samewise.explanation.steps import Step, broken_rule, deciding_step, field_steps
-from samewise.job import Job
+from samewise.labels.names import id_of, side_of
 from samewise.matching.regression import sigmoid
-from samewise.matching.scorer import Scorer
-from samewise.pipeline import Outcome, score_rows
+from samewise.pipeline import score_rows
+from samewise.run import Run
 from samewise.runtime.kernels import Array
 
 _HIGHEST = 25.0  # Log odds past which a probability has too few digits to tell them.
@@ -36,11 +35,10 @@ class Account:
     reasons: dict[str, str]
 
 
-@dataclass(frozen=True)
 class Explainer:
-    job: Job
-    outcome: Outcome
-    decided: RowClusters | RowLinks
+    def __init__(self, run: Run) -> None:
+        self.job, self.outcome, self.decided = run.job, run.outcome, run.decided
+        self._scorer = run.scorer
 
     def explain(self, rows: Pairs) -> Account:
         """Account for the one pair in `rows`, which are two different rows."""
@@ -85,12 +83,6 @@ class Explainer:
             headline=f"{named.format(*ids)} {verdict}.",
             reasons=reasons,
         )
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        records, candidates = self.outcome.prepared.records, self.outcome.prepared.candidates
-        scorer = self.outcome.model.scorer
-        return scorer.given(records, self.job.listings).among(records, candidates)
 
     def _probability(self, rows: Pairs) -> Array:
         records = self.outcome.prepared.records
@@ -202,12 +194,8 @@ class Explainer:
         return {"Cluster": said}
 
     def _id(self, row: int) -> str:
-        names = self.job.names[self._on_right(row)]
-        return str(names.of(np.array([row])).item())
+        return id_of(self.job.names, row)
 
     def _called(self, row: int) -> str:
-        side = ("left", "right")[self._on_right(row)] if self.job.link else "row"
+        side = ("left", "right")[side_of(self.job.names, row)] if self.job.link else "row"
         return f"{side} {self._id(row)}"
-
-    def _on_right(self, row: int) -> bool:
-        return self.job.link and bool(row >= self.job.names[1].first)

@@ -98,7 +98,7 @@ def by_field(
         else:
             gains += np.maximum(amount, 0)
             losses += np.minimum(amount, 0)
-    cell, word = words_of(records, pairs)
+    cell, word = pair_words(records, pairs)
     total = np.bincount(cell, records.words.rarity[word], compared.both.size)
     counted = np.array([f.kind not in (Kind.LONG_TEXT, Kind.POSITION) for f in records.fields])
     total = total.reshape(compared.both.shape) * counted[:, None]
@@ -111,7 +111,7 @@ def layout(records: Records) -> Layout:
     return layout_of(records.fields, records.sites.name_field if records.sites else -1)
 
 
-def words_of(records: Records, pairs: Pairs) -> tuple[Array, Array]:
+def pair_words(records: Records, pairs: Pairs) -> tuple[Array, Array]:
     """Every word of both records of each pair, with its place in a flat (fields, pairs) array."""
     values = records.codes[np.stack([pairs.left, pairs.right])].transpose(0, 2, 1).ravel()
     starts = records.words.starts

@@ -6,7 +6,7 @@ from itertools import groupby
 from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cdist
 
-Run = tuple[str, bool]  # Some text, and whether it differs.
+TextRun = tuple[str, bool]  # Some text, and whether it differs.
 
 # Scripts that are written without spaces go a character at a time.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -17,7 +17,7 @@ _MOST_RESPELT = 200  # Words of a side that are searched for other spellings,
 _LONGEST_RESPELT = 200  # and the characters of each.
 
 
-def marked(left_text: str | None, right_text: str | None) -> tuple[list[Run], list[Run]]:
+def marked(left_text: str | None, right_text: str | None) -> tuple[list[TextRun], list[TextRun]]:
     """Give each text as runs of (text, differs), which join to give it back.
 
     Letter case, punctuation, spacing and the order of words are no difference. A word that the
@@ -105,6 +105,6 @@ def _respelt(left: list[_Word], right: list[_Word]) -> list[tuple[_Word, _Word]]
     return pairs
 
 
-def _runs(text: str, differs: list[bool]) -> list[Run]:
+def _runs(text: str, differs: list[bool]) -> list[TextRun]:
     runs = groupby(zip(text, differs, strict=True), key=lambda char: char[1])
     return [("".join(char for char, _ in chars), flag) for flag, chars in runs]

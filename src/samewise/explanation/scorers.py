@@ -5,7 +5,7 @@ from functools import singledispatch
 import numpy as np
 
 from samewise.candidates import Pairs
-from samewise.explanation.linear import by_field, layout, words_of
+from samewise.explanation.linear import by_field, layout, pair_words
 from samewise.explanation.parts import RIVALS, Contributions, spread
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
@@ -14,7 +14,7 @@ from samewise.matching.features import pair_features
 from samewise.matching.field_measures import field_similarities
 from samewise.matching.linear import LinearScorer
 from samewise.matching.marlin import LOG_ODDS_AT_MARGIN, MarlinScorer
-from samewise.matching.regression import sigmoid
+from samewise.matching.regression import logit, sigmoid
 from samewise.matching.scorer import Scorer
 from samewise.matching.trees import CARRIED, HOPELESS, TreeScorer, feature_owners
 from samewise.matching.zheng import ZhengScorer
@@ -82,7 +82,7 @@ def _learned_words(table: tuple[Array, Array], records: Records, pairs: Pairs) -
     steps = find_steps(records, pairs.left, pairs.right)
     each = Steps(np.arange(len(steps.pair)), steps.kind, steps.words)
     weights = weigh_steps(table, each, len(steps.pair)).sum(axis=0)
-    cell, word = words_of(records, pairs)
+    cell, word = pair_words(records, pairs)
     keys = cell % count << 32 | word
     wordy = np.array([field.kind is not Kind.LONG_TEXT for field in records.fields])
     order = np.lexsort((cell, ~both.ravel()[cell], ~wordy[cell // count], keys))
@@ -106,7 +106,7 @@ def _zheng(scorer: ZhengScorer, records: Records, pairs: Pairs) -> _Split:
     # The steps are in votes. The slope between the first vote and the last makes them log odds.
     last = sigmoid(voted.astype(np.float64))
     first = np.clip(last - steps.sum(axis=0), 0.001, 0.999)
-    rise, flat = voted - np.log(first / (1 - first)), np.abs(last - first) < 1e-4
+    rise, flat = voted - logit(first), np.abs(last - first) < 1e-4
     steps *= np.where(flat, 1 / (first * (1 - first)), rise / np.where(flat, 1, last - first))
     kinds = np.array([field.kind for field in records.fields])
     both, parts = _both(records, pairs), np.zeros((len(kinds), len(pairs)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from samewise.candidates import Pairs
 from samewise.candidates.nearby import Nearby
-from samewise.explanation.linear import words_of
+from samewise.explanation.linear import pair_words
 from samewise.fields.records import Records
 from samewise.job import Job
 from samewise.pipeline import Prepared
@@ -49,7 +49,7 @@ def _not_nearby(records: Records, pair: Pairs, limit_m: float) -> str:
 
 
 def _nothing_rare(records: Records, pair: Pairs) -> str:
-    ours, theirs = (words_of(records, Pairs(side, side))[1] for side in (pair.left, pair.right))
+    ours, theirs = (pair_words(records, Pairs(side, side))[1] for side in (pair.left, pair.right))
     shared = np.intersect1d(ours, theirs)
     if not len(shared):
         return "They share no word, and too little else to be among each other's nearest."

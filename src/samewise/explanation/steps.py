@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.candidates import Pairs
-from samewise.explanation.marking import Run, marked
+from samewise.explanation.marking import TextRun, marked
 from samewise.explanation.parts import Contributions
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
@@ -22,8 +22,8 @@ class Step:
     name: str
     contribution: float
     remark: str = ""
-    left: tuple[Run, ...] = ()
-    right: tuple[Run, ...] = ()
+    left: tuple[TextRun, ...] = ()
+    right: tuple[TextRun, ...] = ()
 
     @property
     def decides(self) -> bool:
@@ -88,9 +88,9 @@ def broken_rule(job: Job, left: int, right: int) -> tuple[str, str] | None:
     return None
 
 
-def _cells(job: Job, rows: Pairs, column: str) -> list[tuple[Run, ...]]:
+def _cells(job: Job, rows: Pairs, column: str) -> list[tuple[TextRun, ...]]:
     texts = [
-        as_text(names.table[column].gather(row - names.first)).item()
+        as_text(names.table[column].alias("").gather(row - names.first)).item()
         if column in names.table.columns
         else None
         for names, row in zip(job.names, (rows.left, rows.right), strict=True)

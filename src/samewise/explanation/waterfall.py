@@ -8,7 +8,7 @@ from itertools import accumulate, zip_longest
 from rich.cells import cell_len
 
 from samewise.explanation.explainer import Account
-from samewise.explanation.marking import Run
+from samewise.explanation.marking import TextRun
 from samewise.explanation.steps import Step
 
 _MOST_LINES = 4  # Of one value.
@@ -75,11 +75,11 @@ def _spelt(char: str) -> str:
     return " " if char.isspace() else ascii(char)[1:-1]
 
 
-def _width(runs: Sequence[Run]) -> int:
+def _width(runs: Sequence[TextRun]) -> int:
     return sum(cell_len(shown(text)) for text, _ in runs)
 
 
-def _lines(runs: Sequence[Run], width: int) -> list[tuple[str, str]]:
+def _lines(runs: Sequence[TextRun], width: int) -> list[tuple[str, str]]:
     """Wrap a value, giving each line with the marks that go under it."""
     chars = [(char, differs) for text, differs in runs for char in shown(text)]
     lines: list[list[_Char]] = []

@@ -10,8 +10,9 @@ import polars as pl
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.labels.conflicts import each
-from samewise.labels.files import Judged, Names, blaming, gathered, labels_frame, plain_lines
+from samewise.labels.files import Judged, blaming, gathered, labels_frame, plain_lines
 from samewise.labels.ledger import Ledger
+from samewise.labels.names import Names
 from samewise.labels.revising import BLANK, Change, Changes, Pair, pairs_of
 from samewise.runtime.kernels import Array
 from samewise.tables import added_column

@@ -8,9 +8,8 @@ import numpy as np
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules
-from samewise.labels.files import Names
+from samewise.labels.names import Names, id_of
 from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
 
 _CURE = "Correct or remove one of them."
 
@@ -21,7 +20,7 @@ def check_pairs(answers: Answers, names: Names) -> None:
     denied = no[answers.confirm(no) | (no.left == no.right)]
     both = Pairs.join([answers.yes[answers.deny(answers.yes)], denied]).distinct()
     if len(both):
-        shown = "; ".join(" and ".join(shown_rows(pair, names)) for pair in each(both[:5]))
+        shown = "; ".join(" and ".join(_quoted(pair, names)) for pair in each(both[:5]))
         raise InputError(
             f"The labels contradict each other: {len(both):,} pair(s) are given as both the same "
             f"and different: {shown}{'; ...' if len(both) > 5 else ''}. Keep one answer for each."
@@ -38,7 +37,7 @@ def check_clusters(answers: Answers, rules: Rules, names: Names) -> None:
     }
     for reason, own in reasons.items():
         if len(clashes := own.clashes(groups)):
-            chain = shown_rows(shortest_chain(answers.joins(), *each(clashes[:1])[0]), names)
+            chain = _quoted(shortest_chain(answers.joins(), *each(clashes[:1])[0]), names)
             more = f" {len(clashes) - 1:,} more pair(s) clash so." if len(clashes) > 1 else ""
             raise InputError(
                 f"The labels cannot all be obeyed: they say that {' = '.join(chain)}, "
@@ -49,7 +48,7 @@ def check_clusters(answers: Answers, rules: Rules, names: Names) -> None:
 def check_links(yes: Pairs, rules: Rules, free: tuple[bool, bool], names: Names) -> None:
     """No yes may break a rule, or give a row two partners in a table `free` of duplicates."""
     if len(barred := yes[~rules.allow(yes)]):
-        a, b = shown_rows(each(barred[:1])[0], names)
+        a, b = _quoted(each(barred[:1])[0], names)
         raise InputError(
             f"The labels cannot all be obeyed: they say that {a} = {b}, "
             f"but those are kept apart by a hard rule. {_CURE}"
@@ -57,7 +56,7 @@ def check_links(yes: Pairs, rules: Rules, free: tuple[bool, bool], names: Names)
     sides = (("left", yes.right, yes.left), ("right", yes.left, yes.right))
     for (side, owners, partners), is_free in zip(sides, free, strict=True):
         if is_free and len(shared := np.flatnonzero(np.bincount(owners) > 1)):
-            owner, a, b = shown_rows([shared[0], *partners[owners == shared[0]][:2]], names)
+            owner, a, b = _quoted([shared[0], *partners[owners == shared[0]][:2]], names)
             raise InputError(
                 f"The labels cannot all be obeyed: they match {owner} with both {a} and {b}, "
                 f"but the {side} table is stated to be free of duplicates. {_CURE}"
@@ -68,11 +67,8 @@ def each(pairs: Pairs) -> list[tuple[int, int]]:
     return list(zip(pairs.left.tolist(), pairs.right.tolist(), strict=True))
 
 
-def shown_rows(rows: Sequence[int], names: Names) -> list[str]:
-    def name(row: Array) -> str:
-        return repr(str(names[int(row[0] >= names[1].first)].of(row)[0]))
-
-    return [name(np.array([row])) for row in rows]
+def _quoted(rows: Sequence[int], names: Names) -> list[str]:
+    return [repr(id_of(names, row)) for row in rows]
 
 
 def shortest_chain(joins: Pairs, start: int, end: int) -> list[int]:

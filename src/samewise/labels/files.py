@@ -10,7 +10,7 @@ import polars as pl
 
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
-from samewise.labels.names import RowNames
+from samewise.labels.names import Names
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.runtime.locations import locate
@@ -22,8 +22,6 @@ from samewise.tables import (
     read_table,
     require_columns,
 )
-
-Names = tuple[RowNames, RowNames]  # Of a pair's left and right row; the same, unless in a link.
 
 _SIDES = ("left", "right")
 _WORDS = {

@@ -38,6 +38,10 @@ class RowNames:
     def _qualified(self) -> pl.Series:
         return (self.source_of_row() + ":" + self._bare).alias("id")
 
+    @cached_property
+    def _distinct(self) -> pl.Series:
+        return self._qualified if self._bare.n_unique() < len(self._bare) else self._bare
+
     def source_of_row(self) -> pl.Series:
         return pl.Series("source", self.sources).gather(self._file)
 
@@ -45,8 +49,7 @@ class RowNames:
         """The ids of `rows`, each behind its source if the files share ids."""
         if len(self.ids) == 1:
             return self.ids[0].alias("id").gather(rows - self.first)
-        shared = self._bare.n_unique() < len(self._bare)
-        return (self._qualified if shared else self._bare).gather(rows - self.first)
+        return self._distinct.gather(rows - self.first)
 
     def fingerprints(self, rows: Array) -> pl.Series:
         """A digest of each row's cells, whatever the order of the rows and columns."""
@@ -112,6 +115,18 @@ class RowNames:
                 "remove those pairs."
             )
         return rows.cast(pl.Int64).to_numpy()
+
+
+Names = tuple[RowNames, RowNames]  # Of a pair's left and right row; the same, unless in a link.
+
+
+def side_of(names: Names, row: int) -> int:
+    """1 for a row of a link's right table, and otherwise 0."""
+    return int(names[0] is not names[1] and row >= names[1].first)
+
+
+def id_of(names: Names, row: int) -> str:
+    return str(as_text(names[side_of(names, row)].of(np.array([row])))[0])
 
 
 def _listed(ids: pl.Series) -> str:

@@ -1,1 +1,1 @@
-"""Pair features, the learner that needs no labels, and the model that it gives."""
+"""Pair features, the learners with and without labels, and the model that they give."""

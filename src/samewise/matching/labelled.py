@@ -18,6 +18,10 @@ class Labelled:
     pairs: Pairs
     match: Array  # bool
 
+    @classmethod
+    def none(cls) -> "Labelled":
+        return cls(Pairs.join([]), np.empty(0, bool))
+
     def __len__(self) -> int:
         return len(self.pairs)
 

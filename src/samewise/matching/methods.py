@@ -1,13 +1,12 @@
 """The learner of each method."""
 
-import numpy as np
-
 from samewise.candidates import Pairs
 from samewise.fields.records import Records
 from samewise.matching.labelled import Labelled, Learned
-from samewise.matching.learning import learn
 from samewise.matching.marlin import learn_marlin, learn_sum
 from samewise.matching.presets import Method
+from samewise.matching.supervised import improve
+from samewise.matching.unsupervised import learn_unlabelled
 from samewise.matching.zheng import learn_zheng
 from samewise.places.listings import Listings
 
@@ -23,8 +22,24 @@ def learn_by(
     listings: Listings,
 ) -> Learned:
     if method == "default":
-        return learn(records, candidates, labelled, link=link, people=people)
-    labelled = labelled or Labelled(Pairs.join([]), np.empty(0, bool))
+        return _learn_default(records, candidates, labelled, link=link, people=people)
+    labelled = labelled or Labelled.none()
     if method == "zheng":
         return learn_zheng(records, candidates, labelled, listings)
     return {"marlin": learn_marlin, "sum": learn_sum}[method](records, labelled, link=link)
+
+
+def _learn_default(
+    records: Records, candidates: Pairs, labelled: Labelled | None, *, link: bool, people: bool
+) -> Learned:
+    """Every model starts as the one that needs no labels.
+
+    Labels of one answer alone would only push all the odds one way, so they join the pairs that
+    this learner labels for itself. Both answers together refit it.
+    """
+    if labelled is None or labelled.match.all() or not labelled.match.any():
+        return Learned(
+            scorer=learn_unlabelled(records, candidates, labelled, link=link, people=people)
+        )
+    prior = learn_unlabelled(records, candidates, None, link=link, people=people)
+    return improve(prior, records, candidates, labelled, link=link, people=people)

@@ -13,6 +13,11 @@ def sigmoid(log_odds: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 
 
+def logit(chance: Array) -> Array:
+    """The log odds of chances that lie strictly between 0 and 1."""
+    return np.asarray(np.log(chance / (1 - chance)))
+
+
 def fit_logistic(
     features: Array,
     outcomes: Array,

@@ -11,7 +11,7 @@ from samewise.matching.forest import Forest, boost
 from samewise.matching.held_out import LEAST_OF_EACH_ANSWER
 from samewise.matching.labelled import Labelled, Learned
 from samewise.matching.linear import LinearScorer
-from samewise.matching.regression import fit_logistic, sigmoid
+from samewise.matching.regression import fit_logistic, logit, sigmoid
 from samewise.matching.threshold import choose_threshold
 from samewise.matching.traits import has_variants
 from samewise.matching.trees import Rivals, TreeScorer, tree_features
@@ -36,7 +36,7 @@ def rivals_effect(
         : len(asked)
     ]
     chance = np.clip(chance, 1e-9, 1 - 1e-9)
-    return np.asarray(np.log(chance / (1 - chance)) - odds[: len(asked)])
+    return np.asarray(logit(chance) - odds[: len(asked)])
 
 
 def steer(weights: Array, features: Array, match: Array, offset: Array | float = 0) -> Array:

@@ -81,7 +81,7 @@ def feature_owners(of_linear: Array, fields: int) -> tuple[Array, Array]:
 
 
 def _feature_count(fields: Sequence[Field]) -> int:
-    return len(feature_signs(fields)) + 2 * (4 + len(fields)) + 2 + len(fields) + 3 + 2
+    return len(feature_owners(np.zeros(len(feature_signs(fields))), len(fields))[0])
 
 
 @dataclass(frozen=True, kw_only=True)

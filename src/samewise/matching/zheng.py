@@ -11,6 +11,7 @@ from samewise.fields.field import Field
 from samewise.fields.records import Records
 from samewise.matching.forest import Forest, bag
 from samewise.matching.labelled import CERTAIN, Labelled, Learned
+from samewise.matching.regression import logit
 from samewise.matching.scorer import Scorer
 from samewise.places.features import FEATURES, PlaceFeatures
 from samewise.places.listings import Listings
@@ -43,7 +44,7 @@ class ZhengScorer(Scorer):
         assert self.features is not None
         votes = self.forest.predict(self.features.compare(pairs.left, pairs.right))
         votes = np.clip(np.where(pairs.left == pairs.right, 1, votes), 1 - _SUREST, _SUREST)
-        return np.asarray(np.log(votes / (1 - votes)), np.float32)
+        return np.asarray(logit(votes), np.float32)
 
     def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Array:
         assert self.candidates is not None

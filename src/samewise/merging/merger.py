@@ -141,7 +141,7 @@ def merger_of(job: Job) -> Merger:
     inputs = list(job.tables)
     if job.link:
         inputs = [
-            pl.DataFrame({c.name: c for c in table if c.name != id}, height=table.height)
+            table.drop(pl.selectors.by_name([] if id is None else [id]))
             for table, id in zip(job.tables, job.id_names, strict=True)
         ]
     names = [{name: name for name in inputs[0].columns}]

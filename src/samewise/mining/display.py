@@ -142,8 +142,8 @@ def _shared_words(texts: pl.Series) -> str:
     >>> _shared_words(pl.Series(["Science fiction, more fiction", "Fiction: science fiction"]))
     '[fiction(2) science]'
     """
-    from samewise.variants.vectors import words_of
+    from samewise.variants.vectors import plain_words
 
-    shared = reduce(and_, (Counter(words.split()) for words in words_of(texts)))
+    shared = reduce(and_, (Counter(words.split()) for words in plain_words(texts)))
     words = [word + f"({count})" * (count > 1) for word, count in sorted(shared.items())]
     return f"[{' '.join(words)}]" if words else ""

@@ -52,20 +52,20 @@ def names_of(records: Records) -> pl.Series:
     return names.str.replace_all(" +", " ").str.strip_chars().rename("name")
 
 
-def words_of(names: pl.Series) -> pl.DataFrame:
+def name_words(names: pl.Series) -> pl.DataFrame:
     """A row for each word, in order: the number of its `name`, and the word as a `term`."""
     words = pl.DataFrame({"term": names.str.split(" ")}).with_row_index("name").explode("term")
     return words.filter(pl.col("term") != "")
 
 
 def following(column: str) -> pl.Expr:
-    """A column of `words_of` at the next word of the same name."""
+    """A column of `name_words` at the next word of the same name."""
     return pl.when(pl.col("name") == pl.col("name").shift(-1)).then(pl.col(column).shift(-1))
 
 
 def split_names(names: pl.Series, known: Lexicon) -> tuple[pl.DataFrame, dict[str, int]]:
-    """The terms of distinct names, laid out as by `words_of`, and the commonest joins."""
-    terms = words_of(names)
+    """The terms of distinct names, laid out as by `name_words`, and the commonest joins."""
+    terms = name_words(names)
     joins: dict[str, int] = {}
     uses, together, strength = pl.col("uses"), pl.col("together"), pl.col("strength")
     for _ in range(_ROUNDS):

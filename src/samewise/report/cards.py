@@ -12,7 +12,7 @@ from samewise.fields.field import Kind
 from samewise.report.groups import MOST_ROWS, Group
 from samewise.report.limits import CELL, LABEL, cut_cells
 from samewise.report.places import Plan
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.runtime.kernels import Array
 
 

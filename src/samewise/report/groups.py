@@ -8,7 +8,7 @@ import numpy as np
 from samewise.candidates import Pairs
 from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.report.choosing import firsts, highest, sample
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.runtime.kernels import Array
 
 MOST_ROWS = 8  # Of a cluster.

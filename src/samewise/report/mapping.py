@@ -3,7 +3,7 @@
 import polars as pl
 from rapidfuzz.distance import Indel
 
-from samewise.explanation import Run, marked
+from samewise.explanation import TextRun, marked
 from samewise.report.limits import CUT, LABEL, cut_cells, within
 from samewise.report.page import Page
 from samewise.summary import Summary
@@ -36,7 +36,7 @@ def mapping_page(summary: Summary, mapping: pl.DataFrame) -> Page:
     return Page(verb="harden", summary=summary, view="mapping", data=data, left_out=left_out)
 
 
-def _changed(value: str, usual: str) -> tuple[list[Run], list[Run]]:
+def _changed(value: str, usual: str) -> tuple[list[TextRun], list[TextRun]]:
     """Where the words are the same, the case, spacing and punctuation are what changed.
 
     >>> _changed("St. Ives", "St Ives")

@@ -6,7 +6,7 @@ import polars as pl
 from samewise.clusters.rows import RowClusters
 from samewise.report.limits import LABEL, cut, cut_cells
 from samewise.report.page import details_html, tagged
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.summary import Summary
 from samewise.tables import free_name
 

@@ -12,7 +12,7 @@ from samewise.report.groups import MOST_ROWS, selections
 from samewise.report.limits import CUT, LABEL, cut, within
 from samewise.report.page import Page
 from samewise.report.places import MOST_POINTS
-from samewise.report.run import Run
+from samewise.run import Run
 from samewise.runtime.kernels import Array
 from samewise.summary import Summary
 

@@ -10,8 +10,7 @@ import polars as pl
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules, rule_codes
-from samewise.labels.files import Names
-from samewise.labels.names import RowNames
+from samewise.labels.names import Names, RowNames
 from samewise.store.file import listed
 from samewise.store.setup import Setup, View
 

@@ -15,7 +15,7 @@ from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.affine_gaps import AffineGaps
 from samewise.similarity.measure import TextPairs
 from samewise.similarity.stock import Levenshtein
-from samewise.variants.links import ROUNDING, Links, Tally
+from samewise.variants.links import ROUNDING, Links, Sieve
 
 _UNIT_COSTS = AffineGaps(substitution=1, opening=1, extension=1)
 _STRINGS_A_BATCH = 4096
@@ -32,7 +32,7 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
     """
     order = np.argsort(values.str.len_chars().to_numpy(), kind="stable")
     values = values.gather(order)
-    packed, texts, tally = pack(values), values.to_numpy(), Tally(threshold)
+    packed, texts, sieve = pack(values), values.to_numpy(), Sieve(threshold)
     costs = measure if isinstance(measure, AffineGaps) else _UNIT_COSTS
     prices = float(costs.opening), float(costs.extension), float(_per_letter(costs))
     budgets, limits = _limits(np.diff(packed.offsets), costs, threshold)
@@ -42,10 +42,10 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
         found, start = [], part.start
         out = np.empty((2, _CANDIDATES_A_BATCH + len(texts)), np.int32)
         while start < part.stop:
-            tally.check()
+            sieve.check()
             start, size = _candidates(start, part.stop, *index, budgets, limits, prices, out)
             a, b = out[:, :size]
-            found.append(tally.keep(order[a], order[b], measure.compare(_among(texts, a, b))))
+            found.append(sieve.keep(order[a], order[b], measure.compare(_among(texts, a, b))))
         return Links.join(found)
 
     return Links.join(parallel_map(search, batches(len(values), _STRINGS_A_BATCH)))

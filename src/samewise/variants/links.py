@@ -50,7 +50,7 @@ class Links:
         return once[once.pairs.left != once.pairs.right]
 
 
-class Tally:
+class Sieve:
     """Keeps the pairs that reach a threshold, batch by batch, and stops when they are too many."""
 
     def __init__(self, threshold: float) -> None:

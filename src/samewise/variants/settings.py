@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.similarity.measure import Measure
 from samewise.variants.synonyms import read_synonyms
 
 if TYPE_CHECKING:
     from samewise.matching.model import Model
 
-File = str | PathLike[str]
 Function = Callable[[Any, Any], float]
 VariantMethod = Literal["default", "softapriori"]
 _Way = str | Measure | Function
 _OneMeasure = _Way | tuple[_Way, float]
-_OneLexicon = File | Sequence[Sequence[str]]
+_OneLexicon = FilePath | Sequence[Sequence[str]]
 MeasureOption = _OneMeasure | Sequence[str] | Mapping[str, _OneMeasure] | None
-SynonymsOption = _OneLexicon | Sequence[File] | Mapping[str, _OneLexicon] | None
+SynonymsOption = _OneLexicon | Sequence[FilePath] | Mapping[str, _OneLexicon] | None
 PairsOption = str | Iterable[str | Sequence[str]] | None
 
 PAPERS_THRESHOLD = 0.7
@@ -47,7 +47,7 @@ class VariantSettings:
     same: tuple[tuple[str, str], ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     model: "Model | None" = None
-    files: tuple[File, ...] = ()  # Those that were read, which no output may replace.
+    files: tuple[FilePath, ...] = ()  # Those that were read, which no output may replace.
 
 
 def variant_settings(
@@ -57,7 +57,7 @@ def variant_settings(
     synonyms: SynonymsOption = None,
     same: PairsOption = None,
     apart: PairsOption = None,
-    model: "Model | File | None" = None,
+    model: "Model | FilePath | None" = None,
 ) -> VariantSettings:
     """Check the options that the verbs share, and read the files that they name.
 

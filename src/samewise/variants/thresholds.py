@@ -17,7 +17,7 @@ from samewise.similarity.measure import Measure, TextPairs
 from samewise.similarity.stock import Levenshtein
 from samewise.tables import as_text
 from samewise.variants.edit_index import edit_links
-from samewise.variants.links import ROUNDING, Links, Tally
+from samewise.variants.links import ROUNDING, Links, Sieve
 from samewise.variants.settings import PAPERS_THRESHOLD, Choice, Function
 
 MOST_UNINDEXED = 5000  # Values, of a measure that must see every pair.
@@ -50,9 +50,9 @@ def threshold_links(baskets: Baskets, at: int, choice: Choice) -> tuple[Links, s
     elif isinstance(way, AffineGaps | Levenshtein):
         links = edit_links(texts, way, threshold)
     elif isinstance(way, TfIdfCosine):
-        from samewise.variants.vectors import cosine_links, tf_idf, words_of
+        from samewise.variants.vectors import cosine_links, plain_words, tf_idf
 
-        links = cosine_links(tf_idf(words_of(texts), way), threshold)
+        links = cosine_links(tf_idf(plain_words(texts), way), threshold)
     elif isinstance(way, str):
         links = _semantic_links(baskets, at, threshold)
     elif isinstance(way, Measure):
@@ -86,11 +86,11 @@ def number_links(values: pl.Series, threshold: float) -> Links:
         raise InputError(
             f"it holds no numbers, but text such as {values[0]!r}. Change its measure."
         )
-    numbers, tally = numbers[order] / 2, Tally(threshold)  # Halved, no difference overflows.
+    numbers, sieve = numbers[order] / 2, Sieve(threshold)  # Halved, no difference overflows.
     span = numbers[-1] - numbers[0] or 1.0
     reach = np.searchsorted(numbers, numbers + (1 - threshold + ROUNDING) * span, side="right")
     sizes = reach - np.arange(1, len(numbers) + 1)
-    tally.expect(int(sizes.sum()))
+    sieve.expect(int(sizes.sum()))
     left, step = runs_of(sizes)
     right = left + step + 1
     return Links.of(
@@ -104,11 +104,11 @@ def all_pairs(count: int, score: Callable[[Array, Array], Array], threshold: flo
             f"it has {count:,} values, and a measure with no index is limited to "
             f"{MOST_UNINDEXED:,}. Choose affine, levenshtein or cosine, which have one."
         )
-    tally, found = Tally(threshold), []
+    sieve, found = Sieve(threshold), []
     for part in batches(count, _PAIRS_A_BATCH // count + 1):
         right, left = runs_of(np.arange(part.start, part.stop))
         left, right = left.astype(np.int32), (right + part.start).astype(np.int32)
-        found.append(tally.keep(left, right, score(left, right)))
+        found.append(sieve.keep(left, right, score(left, right)))
     return Links.join(found)
 
 
@@ -129,7 +129,7 @@ def _either_way(function: Function, values: list[object]) -> Callable[[Array, Ar
 
 
 def _semantic_links(baskets: Baskets, at: int, threshold: float) -> Links:
-    from samewise.variants.vectors import dense_links, latent, tf_idf, words_of
+    from samewise.variants.vectors import dense_links, latent, plain_words, tf_idf
 
     values = baskets.values[at]
     if len(values) > _MOST_SEMANTIC:
@@ -139,5 +139,5 @@ def _semantic_links(baskets: Baskets, at: int, threshold: float) -> Links:
         )
     own = baskets.field_of[baskets.items] == at
     offsets, held = offsets_of(own)[baskets.offsets], baskets.items[own] - baskets.bounds[at]
-    vectors = tf_idf(words_of(as_text(values)), TfIdfCosine())
+    vectors = tf_idf(plain_words(as_text(values)), TfIdfCosine())
     return dense_links(latent(vectors, offsets, held), threshold)

@@ -6,9 +6,10 @@ import polars as pl
 from samewise.candidates import Pairs, find_candidates
 from samewise.fields.records import intern
 from samewise.matching.model import Model
+from samewise.places.listings import Listings
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
-from samewise.variants.links import Links, Tally
+from samewise.variants.links import Links, Sieve
 from samewise.variants.thresholds import all_pairs
 
 _MOST_IN_FULL = 2000  # Values of which every pair is scored.
@@ -26,9 +27,18 @@ def trained_links(
         return Links.join([]), described
     blanks = {column: pl.lit(None, pl.String) for column in columns_of(model) - {name}}
     table = values.to_frame(name).with_columns(**blanks)
-    records = intern([table], model.fields, [np.arange(len(values))], model.frequencies)
+    listings = Listings(
+        tables=(table,),
+        fields=model.fields,
+        source=np.zeros(len(values), np.int32),
+        yellow=None,
+        trees=model.trees,
+    )
+    records = intern(
+        listings.expanded_tables(), model.fields, [np.arange(len(values))], model.frequencies
+    )
     candidates = find_candidates(records, [], link=False)
-    scorer = model.scorer.among(records, candidates)
+    scorer = model.scorer.given(records, listings).among(records, candidates)
 
     def score(left: Array, right: Array) -> Array:
         pairs = Pairs.from_keys(Pairs(left, right).through(records.of_row).keys())
@@ -37,7 +47,7 @@ def trained_links(
     if len(values) <= _MOST_IN_FULL:
         return all_pairs(len(values), score, threshold), described
     near = candidates.through(records.first_row)
-    links = Tally(threshold).keep(near.left, near.right, score(near.left, near.right))
+    links = Sieve(threshold).keep(near.left, near.right, score(near.left, near.right))
     return links, f"{described}, among likely pairs"
 
 

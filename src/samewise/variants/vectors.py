@@ -9,7 +9,7 @@ from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.bags import TfIdfCosine
 from samewise.similarity.measure import TextPairs
-from samewise.variants.links import ROUNDING, Links, Tally
+from samewise.variants.links import ROUNDING, Links, Sieve
 
 _CELLS_A_BATCH = 4_000_000
 _WORDS_A_BATCH = 4_000_000
@@ -17,10 +17,10 @@ _LEFT_OUT = 0.6  # Of the threshold: the length of the part of a vector that is 
 _MOST_TOPICS = 100
 
 
-def words_of(values: pl.Series) -> list[str]:
+def plain_words(values: pl.Series) -> list[str]:
     """Each value in lower case with single spaces for its punctuation.
 
-    >>> words_of(pl.Series(["Robots, and C++!"]))
+    >>> plain_words(pl.Series(["Robots, and C++!"]))
     ['robots and c++']
     """
     text = values.str.to_lowercase().str.replace_all(r"([\p{Han}\p{Hiragana}\p{Katakana}])", " $1 ")
@@ -54,11 +54,11 @@ def cosine_links(vectors: sparse.csr_array, threshold: float) -> Links:
     rare = vectors.copy()
     rare.data[so_far < _LEFT_OUT * threshold] = 0
     rare.eliminate_zeros()
-    postings, tally = vectors.T.tocsr(), Tally(threshold)
+    postings, sieve = vectors.T.tocsr(), Sieve(threshold)
     pairs_a_batch = _WORDS_A_BATCH // max(sizes.max(initial=0), 1) + 1
 
     def search(part: slice) -> Links:
-        tally.check()
+        sieve.check()
         partial = (rare[part] @ postings).tocoo()
         left, right = partial.row + part.start, partial.col
         near = (left < right) & (partial.data >= (1 - _LEFT_OUT) * threshold - 1000 * ROUNDING)
@@ -67,7 +67,7 @@ def cosine_links(vectors: sparse.csr_array, threshold: float) -> Links:
             (vectors[left[some]] * vectors[right[some]]).sum(axis=1)
             for some in batches(len(left), pairs_a_batch)
         ]
-        return tally.keep(left, right, np.concatenate(cosines))
+        return sieve.keep(left, right, np.concatenate(cosines))
 
     return Links.join(parallel_map(search, batches(count, max(_CELLS_A_BATCH // count, 256))))
 
@@ -94,13 +94,13 @@ def latent(vectors: sparse.csr_array, offsets: Array, held: Array) -> Array:
 
 
 def dense_links(vectors: Array, threshold: float) -> Links:
-    tally = Tally(threshold)
+    sieve = Sieve(threshold)
 
     def search(part: slice) -> Links:
-        tally.check()
+        sieve.check()
         cosines = vectors[part] @ vectors[part.start :].T
         left, right = np.nonzero(np.triu(cosines >= threshold - ROUNDING, 1))
-        return tally.keep(left + part.start, right + part.start, cosines[left, right])
+        return sieve.keep(left + part.start, right + part.start, cosines[left, right])
 
     rows = _CELLS_A_BATCH // len(vectors) + 1
     return Links.join(parallel_map(search, batches(len(vectors), rows)))

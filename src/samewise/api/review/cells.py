@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.explanation import Run, marked
+from samewise.explanation import TextRun, marked
 from samewise.fields.field import WORDY, Kind
 from samewise.fields.records import Records
 from samewise.job import Job
+from samewise.labels.names import id_of, side_of
 from samewise.runtime.kernels import Array
 from samewise.tables import as_text
 
@@ -43,15 +44,9 @@ class Cells:
         hashes = (text.hash().to_numpy().tobytes() for own in self._texts for text in own.values())
         return blake2b(salt + b"".join(hashes), digest_size=12).hexdigest()
 
-    def side(self, row: int) -> int:
-        return int(self._job.link and row >= self._job.names[1].first)
-
-    def id_of(self, row: int) -> str:
-        return str(as_text(self._job.names[self.side(row)].of(np.array([row])))[0])
-
     def values(self, row: int) -> list[str]:
         """The row's text on each line."""
-        side = self.side(row)
+        side = side_of(self._job.names, row)
         texts, at = self._texts[side], row - self._job.names[side].first
         whole = (
             " ".join(filter(None, (texts[name][at] for name in line.columns[side])))
@@ -62,8 +57,8 @@ class Cells:
     def row(self, row: int) -> Shown:
         return {
             "row": row,
-            "side": self.side(row),
-            "id": self.id_of(row),
+            "side": side_of(self._job.names, row),
+            "id": id_of(self._job.names, row),
             "values": self.values(row),
         }
 
@@ -104,7 +99,7 @@ class Cells:
 
     def _marked(
         self, line: Line, rows: tuple[int, int], left: str, right: str
-    ) -> tuple[list[Run], list[Run]]:
+    ) -> tuple[list[TextRun], list[TextRun]]:
         """Nothing is marked in one date or number written two ways, or in a position's digits."""
         if line.field is not None and (kind := self._job.fields[line.field].kind) not in WORDY:
             ours, theirs = self._records.codes[self._records.of_row[list(rows)], line.field]

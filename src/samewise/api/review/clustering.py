@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from samewise import pipeline
 from samewise.api.active import Interview
 from samewise.api.records import linked_entities
 from samewise.candidates import Pairs
@@ -13,19 +12,14 @@ from samewise.clusters.answers import Answers
 from samewise.clusters.constrained import find_clusters
 from samewise.clusters.entities import ScoredPairs
 from samewise.clusters.rows import RowClusters, RowLinks
-from samewise.job import Job
 from samewise.matching.linear import LinearScorer
-from samewise.matching.regression import sigmoid
+from samewise.matching.regression import logit, sigmoid
 from samewise.matching.threshold import DOUBTFUL
-from samewise.report.run import Run
+from samewise.run import Run, resolve
 from samewise.runtime.kernels import Array
 
 _WATCHED = 30_000  # The least certain pairs, whose probability follows each answer.
 _SURE = 1e-3
-
-
-def resolve(job: Job) -> Run:
-    return Run(job, *(pipeline.find_links(job) if job.link else pipeline.find_duplicates(job)))
 
 
 class Clustering:
@@ -39,7 +33,7 @@ class Clustering:
         self.partly_watched = len(kept) < len(pairs) and distance[kept[-1]] < DOUBTFUL[1] - 0.5
         kept = np.sort(kept[distance[kept] < 0.5 - _SURE])
         self._pairs, chance = pairs[kept], probability[kept]
-        self._log_odds = np.log(chance / (1 - chance))
+        self._log_odds = logit(chance)
         self._features = steered.features(interview.records, self._pairs)
         self._rows, self._watched = self._pairs.through(interview.row_of), kept
         self._adopt(run.job.answers, run.decided)

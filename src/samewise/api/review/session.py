@@ -11,7 +11,7 @@ from samewise.api.active import Interview, check_obeyable
 from samewise.api.options import File, Result
 from samewise.api.resolving import dedupe, link
 from samewise.api.review.cells import Cells, Shown
-from samewise.api.review.clustering import Clustering, resolve, same_answers
+from samewise.api.review.clustering import Clustering, same_answers
 from samewise.api.review.listing import Listing
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
@@ -20,9 +20,11 @@ from samewise.explanation import contributions
 from samewise.job import Job
 from samewise.labels import revising
 from samewise.labels.book import LabelBook
+from samewise.labels.names import id_of, side_of
 from samewise.labels.revising import BLANK, Change, Changes, Pair
 from samewise.matching.linear import LinearScorer
 from samewise.matching.questions import Questions
+from samewise.run import resolve
 from samewise.runtime.errors import InputError
 
 
@@ -118,7 +120,7 @@ class Session:
         if self._result is None or not same_answers(answers, self._clustering.run.job.answers):
             verb: Callable[..., Result] = link if self.job.link else dedupe
             self._result = verb(*self.job.tables, labels=self.labels(), config=self._config)
-            run = self._result._run
+            run = self._result.run
             assert run is not None
             steered = self._interview.ask(run.job.answers, 0).scorer
             self._clustering = Clustering(run, self._interview, steered)
@@ -152,7 +154,7 @@ class Session:
         metres = around.metres(asked.pairs.left, asked.pairs.right)[0] if around else np.nan
         return {
             "rows": [left, right],
-            "ids": [self.cells.id_of(left), self.cells.id_of(right)],
+            "ids": [id_of(self.job.names, left), id_of(self.job.names, right)],
             "probability": float(asked.probability[0]),
             "metres": float(metres) if np.isfinite(metres) else None,
             "lines": self.cells.compared(left, right),
@@ -172,7 +174,7 @@ class Session:
 
     def _spans(self, rows: Sequence[int]) -> bool:
         """Whether `rows` are from every table."""
-        return len(set(map(self.cells.side, rows))) == len(self.job.tables)
+        return len({side_of(self.job.names, row) for row in rows}) == len(self.job.tables)
 
     def _check_rows(self, rows: Sequence[int]) -> None:
         if not all(0 <= row < len(self.job.answers.entity) for row in rows):

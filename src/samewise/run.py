@@ -1,4 +1,4 @@
-"""What a verb worked out on the way to its result."""
+"""A finished dedupe or link: all that was worked out on the way to its result."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.fields.records import Records
 from samewise.job import Job
 from samewise.matching.scorer import Scorer
-from samewise.pipeline import Outcome
+from samewise.pipeline import Outcome, find_duplicates, find_links
 from samewise.runtime.kernels import Array
 
 
@@ -43,3 +43,7 @@ class Run:
         together = cluster[pairs.left] == cluster[pairs.right]
         alone = np.bincount(self.decided.cluster)[cluster] == 1
         return np.asarray(together & ~alone[pairs.left])
+
+
+def resolve(job: Job) -> Run:
+    return Run(job, *(find_links(job) if job.link else find_duplicates(job)))
