@@ -72,7 +72,7 @@ def find_duplicates(job: Job) -> tuple[Outcome, RowClusters]:
     if job.answers:
         check_clusters(job.answers, job.rules, job.names)
     prepared, learned, scorer, log_odds = _score(job)
-    outcome = _outcome(job, prepared, learned, sigmoid(log_odds))
+    outcome = outcome_of(job, prepared, learned, sigmoid(log_odds))
     score = partial(scorer.probability, prepared.records)
     with advancing("Clustering"):
         return outcome, find_clusters(
@@ -96,7 +96,7 @@ def find_links(job: Job) -> tuple[Outcome, RowLinks]:
         whole = records.copies[pairs.left] * records.copies[pairs.right] == 1
         log_odds = np.where(whole & job.answers.deny(rows), -_CERTAIN, log_odds)
     probability, single = _weigh(job, prepared, scorer, pairs, log_odds)
-    outcome = _outcome(job, prepared, learned, probability)
+    outcome = outcome_of(job, prepared, learned, probability)
     matched = probability >= outcome.model.threshold
     return outcome, link_rows(
         records.of_row,
@@ -113,14 +113,14 @@ def find_links(job: Job) -> tuple[Outcome, RowLinks]:
 def train_model(job: Job) -> Outcome:
     prepared, learned, scorer, log_odds = _score(job)
     probability, _ = _weigh(job, prepared, scorer, prepared.candidates, log_odds)
-    return _outcome(job, prepared, learned, probability)
+    return outcome_of(job, prepared, learned, probability)
 
 
 def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
     """The probability of each pair of `rows`: for a candidate, the one that a whole job gives."""
     prepared, learned, scorer, log_odds = _score(job)
     records, candidates = prepared.records, prepared.candidates
-    outcome = _outcome(
+    outcome = outcome_of(
         job, prepared, learned, _weigh(job, prepared, scorer, candidates, log_odds)[0]
     )
 
@@ -177,7 +177,7 @@ def _weigh(
     )
 
 
-def _outcome(job: Job, prepared: Prepared, learned: Learned, probability: Array) -> Outcome:
+def outcome_of(job: Job, prepared: Prepared, learned: Learned, probability: Array) -> Outcome:
     fields, people = prepared.records.fields, prepared.people
     held_out = job.model.held_out if job.model else None
     if learned.held_out is not None and prepared.labelled:

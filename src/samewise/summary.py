@@ -1,13 +1,17 @@
 """What a job did and how far to trust it, in words."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from samewise.clusters.rows import RowClusters, RowLinks
+from samewise.config import Config
 from samewise.fields.field import Field, Kind
 from samewise.job import Job
+from samewise.matching.model import Model
 from samewise.matching.threshold import count_doubtful
 from samewise.pipeline import Outcome
 from samewise.runtime.kernels import Array
@@ -35,70 +39,111 @@ class Summary:
     def with_review(self, pairs: pl.DataFrame | None) -> "Summary":
         if pairs is None:
             return self
-        text = f"{_count(pairs.height, 'pair')}; fill in match, then give the file as labels"
+        text = f"{count_of(pairs.height, 'pair')}; fill in match, then give the file as labels"
         return replace(self, details=self.details | {"To review": text})
 
 
+class Findings(NamedTuple):
+    """What a summary needs of an `Outcome`, none of which grows with the table."""
+
+    config: Config
+    model: Model
+    pairs: int
+    matches: int
+    doubtful: int
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Findings":
+        scores, model = outcome.probability, outcome.model
+        matches = int(np.count_nonzero(scores >= model.threshold))
+        return cls(outcome.config, model, len(scores), matches, count_doubtful(scores))
+
+
 def summarise_clusters(job: Job, outcome: Outcome, clusters: RowClusters) -> Summary:
-    sizes = np.bincount(clusters.cluster)[1:]
-    rows, groups = len(clusters.cluster), sizes[sizes > 1]
-    headline = f"{_count(rows, 'row')}, no duplicates found."
-    if len(groups):
+    of_size = np.bincount(np.bincount(clusters.cluster)[1:])
+    counts = {int(size): int(of_size[size]) for size in np.flatnonzero(of_size)}
+    return summary_of_clusters(job, Findings.of(outcome), counts)
+
+
+def summary_of_clusters(job: Job, found: Findings, clusters: Mapping[int, int]) -> Summary:
+    """`clusters` gives the number of each size."""
+    rows, things = sum(size * count for size, count in clusters.items()), sum(clusters.values())
+    alone = clusters.get(1, 0)
+    headline = f"{count_of(rows, 'row')}, no duplicates found."
+    if things > alone:
         headline = (
-            f"{_count(rows, 'row')} are {_count(len(sizes), 'distinct thing')}: "
-            f"{groups.sum():,} rows fall in {_count(len(groups), 'group')} of duplicates, "
-            f"the largest of {groups.max():,}."
+            f"{count_of(rows, 'row')} are {count_of(things, 'distinct thing')}: "
+            f"{rows - alone:,} rows fall in {count_of(things - alone, 'group')} of duplicates, "
+            f"the largest of {max(clusters):,}."
         )
-    doubts = _doubts(job, outcome, "confidence")
-    return Summary(headline=headline, details=_details(job, outcome), doubts=doubts)
+    doubts = _doubts(job, found, "confidence")
+    return Summary(headline=headline, details=_details(job, found), doubts=doubts)
 
 
 def summarise_links(job: Job, outcome: Outcome, links: RowLinks) -> Summary:
-    left, right = (table.height for table in job.tables)
-    headline = (
-        f"{_count(len(links.pairs), 'match', 'matches')}, "
-        f"for {len(np.unique(links.pairs.left)):,} of {left:,} left rows "
-        f"and {len(np.unique(links.pairs.right)):,} of {right:,} right rows."
+    matched = [len(np.unique(side)) for side in (links.pairs.left, links.pairs.right)]
+    rows = [table.height for table in job.tables]
+    return summary_of_links(
+        job, Findings.of(outcome), links.single, len(links.pairs), matched, rows
     )
-    rule, _, reason = _PARTNERS[links.single].partition(": ")
-    details = _details(job, outcome)
+
+
+def summary_of_links(
+    job: Job,
+    found: Findings,
+    single: tuple[bool, bool],
+    links: int,
+    matched: Sequence[int],
+    rows: Sequence[int],
+) -> Summary:
+    """`matched` and `rows` count the rows of each table."""
+    headline = (
+        f"{count_of(links, 'match', 'matches')}, for {matched[0]:,} of {rows[0]:,} left rows "
+        f"and {matched[1]:,} of {rows[1]:,} right rows."
+    )
+    rule, _, reason = _PARTNERS[single].partition(": ")
+    details = _details(job, found)
     guessed = reason and not job.config.duplicate_free
     details["Links"] = f"{rule}, counting identical rows as one: {reason}" if guessed else rule
-    details["Ids"] = " and ".join(_shown(name or "row numbers") for name in job.id_names)
-    return Summary(headline=headline, details=details, doubts=_doubts(job, outcome, "probability"))
+    details["Ids"] = " and ".join(shown(name or "row numbers") for name in job.id_names)
+    return Summary(headline=headline, details=details, doubts=_doubts(job, found, "probability"))
 
 
 def summarise_training(job: Job, outcome: Outcome) -> Summary:
-    labelled = _count(len(outcome.prepared.labelled or ()), "labelled pair")
-    return Summary(headline=f"Trained on {labelled}.", details=_details(job, outcome), doubts=())
+    labelled = count_of(len(outcome.prepared.labelled or ()), "labelled pair")
+    return Summary(
+        headline=f"Trained on {labelled}.", details=_details(job, Findings.of(outcome)), doubts=()
+    )
 
 
 def summarise_scores(job: Job, outcome: Outcome, match: Array) -> Summary:
-    headline = f"{_count(len(match), 'pair')} scored: {_count(match.sum(), 'match', 'matches')}."
-    details = _details(job, outcome)
+    headline = (
+        f"{count_of(len(match), 'pair')} scored: {count_of(match.sum(), 'match', 'matches')}."
+    )
+    details = _details(job, Findings.of(outcome))
     del details["Searched"]
     return Summary(headline=headline, details=details, doubts=())
 
 
-def _details(job: Job, outcome: Outcome) -> dict[str, str]:
+def _details(job: Job, found: Findings) -> dict[str, str]:
     ignored = [field for field in job.config.fields if field.kind is Kind.IGNORE]
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
-        "Ignored": ", ".join(dict.fromkeys(_shown(field.label) for field in ignored)),
-        "Taken as": "people, who may move house" if outcome.model.people else "",
-        "Searched": f"{_count(len(outcome.probability), 'pair')}, by {_searches(job, outcome)}",
+        "Ignored": ", ".join(dict.fromkeys(shown(field.label) for field in ignored)),
+        "Taken as": "people, who may move house" if found.model.people else "",
+        "Searched": f"{count_of(found.pairs, 'pair')}, by {_searches(job, found)}",
         "Labels": _labels(job),
         "Method": job.method if job.method != "default" else "",
-        "Threshold": f"{outcome.model.threshold:g}",
-        "Estimated": _estimate(outcome),
+        "Threshold": f"{found.model.threshold:g}",
+        "Estimated": _estimate(found),
     }
     return {name: text for name, text in details.items() if text}
 
 
-def _searches(job: Job, outcome: Outcome) -> str:
-    keys = dict.fromkeys(name for key in outcome.config.keys or () for name in key)
-    default = "rare words" + (f" and by {', '.join(map(_shown, keys))}" if keys else "")
-    return "; by ".join(default if name == "default" else _shown(name) for name in job.searches)
+def _searches(job: Job, found: Findings) -> str:
+    keys = dict.fromkeys(name for key in found.config.keys or () for name in key)
+    default = "rare words" + (f" and by {', '.join(map(shown, keys))}" if keys else "")
+    return "; by ".join(default if name == "default" else shown(name) for name in job.searches)
 
 
 def _labels(job: Job) -> str:
@@ -112,27 +157,25 @@ def _labels(job: Job) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
-def _estimate(outcome: Outcome) -> str:
-    held_out = outcome.model.held_out
+def _estimate(found: Findings) -> str:
+    held_out = found.model.held_out
     if held_out is None:
         return ""
-    precision, recall = held_out.at(outcome.model.threshold)
+    precision, recall = held_out.at(found.model.threshold)
     return (
         f"precision {precision:.3f} and recall {recall:.3f}, from {len(held_out):,} held-out "
         "labels; they hold for pairs like the labelled ones"
     )
 
 
-def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
-    probability = outcome.probability
-    matches = np.count_nonzero(probability >= outcome.model.threshold)
-    doubtful = count_doubtful(probability)
+def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
+    matches, doubtful = found.matches, found.doubtful
     doubts = []
     if not job.fields and any(table.height for table in job.tables):
         doubts.append("No column holds anything to compare.")
     if doubtful > _MOST_DOUBT * matches:
         doubts.append(
-            f"The data does not settle {_count(doubtful, 'pair')}, which could go either way. "
+            f"The data does not settle {count_of(doubtful, 'pair')}, which could go either way. "
             f"Sort by {column} and check the lowest."
         )
     if not job.preset.calibrated:
@@ -151,14 +194,14 @@ def _doubts(job: Job, outcome: Outcome, column: str) -> tuple[str, ...]:
 
 def _label(job: Job, field: Field) -> str:
     if job.link and not (field.columns and field.right_columns):
-        return f"{_shown(field.label)} on the {'left' if field.columns else 'right'} only"
-    return _shown(field.label)
+        return f"{shown(field.label)} on the {'left' if field.columns else 'right'} only"
+    return shown(field.label)
 
 
-def _shown(header: str) -> str:
+def shown(header: str) -> str:
     """A header that cannot act on a terminal."""
     return header if header and header.isprintable() else repr(header)
 
 
-def _count(number: int, noun: str, plural: str | None = None) -> str:
+def count_of(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

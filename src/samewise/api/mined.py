@@ -12,7 +12,7 @@ import polars as pl
 
 from samewise.api.options import File
 from samewise.baskets import BasketSource, read_baskets
-from samewise.mining.counting import count_support, holders_of
+from samewise.mining.counting import holders_of
 from samewise.mining.display import Display
 from samewise.mining.measures import MEASURES, USUAL, Counts
 from samewise.mining.miner import Found, Miner
@@ -25,7 +25,7 @@ from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
-from samewise.summary import Summary, _count, _shown
+from samewise.summary import Summary, count_of, shown
 from samewise.tables import holds_lists, to_kind_of, write_table
 
 Writer = Callable[[Array], pl.Series]  # Makes a column of itemsets.
@@ -91,7 +91,7 @@ class _Mined(_Result):
     def records(self, row: int) -> list[Any]:
         """The ids of the records that support that row of the table, counted from 0."""
         if not -len(self) <= row < len(self):
-            raise InputError(f"There is no row {row}: the table has {_count(len(self), 'row')}.")
+            raise InputError(f"There is no row {row}: the table has {count_of(len(self), 'row')}.")
         members = self.found.lattice.itemsets(self.found.rows[[row], WHOLE]).entries
         baskets = self.soft.baskets
         return baskets.ids.filter(holders_of(baskets.rows, self.soft.similar, members)).to_list()
@@ -112,7 +112,7 @@ class _Mined(_Result):
         baskets, variants, least = self.soft.baskets, self.soft.variants, self.found.least
         ways = variants.measures if variants else ["exact"] * len(baskets.fields)
         fields = [
-            f"{_shown(name)} ({_count(len(values), 'value')}, {way})"
+            f"{shown(name)} ({count_of(len(values), 'value')}, {way})"
             for name, values, way in zip(baskets.fields, baskets.values, ways, strict=True)
         ]
         details = {
@@ -121,9 +121,9 @@ class _Mined(_Result):
         if baskets.notes:
             details["Reading"] = " ".join(baskets.notes)
         if variants:
-            details["Variants"] = _count(len(variants.left), "pair") + " of similar values"
+            details["Variants"] = count_of(len(variants.left), "pair") + " of similar values"
         details["Support"] = (
-            f"at least {least / len(baskets):.3g} ({_count(int(np.ceil(least)), 'record')})"
+            f"at least {least / len(baskets):.3g} ({count_of(int(np.ceil(least)), 'record')})"
         )
         doubts = []
         if self.workable_support:
@@ -133,7 +133,7 @@ class _Mined(_Result):
                 "No lower support that was tried finds any. Loosen the other conditions, or check "
                 "the fields, the separator and, if a basket spans rows, the basket column."
             )
-        headline = f"{_count(len(self), self.noun)} in {_count(len(baskets), 'record')}."
+        headline = f"{count_of(len(self), self.noun)} in {count_of(len(baskets), 'record')}."
         return Summary(headline=headline, details=details, doubts=tuple(doubts))
 
     def _head(self) -> _Result:
@@ -147,7 +147,7 @@ class _Mined(_Result):
         if self.soft.variants:
             wholes, places = np.unique(found.rows[:, WHOLE], return_inverse=True)
             same = Similar.exact(baskets.item_count)
-            exact = count_support(baskets.rows, same, found.lattice.itemsets(wholes))[places]
+            exact = self.miner.supports(same, found.lattice.itemsets(wholes))[places]
             columns |= {
                 "exact_count": exact.astype(np.int64),
                 "exact_support": exact / len(baskets),
@@ -263,8 +263,8 @@ class Predictions(_Result):
     def summary(self) -> Summary:
         mined = self.rules.summary
         headline = (
-            f"{_count(len(self), 'item')} predicted for {self.ids.n_unique():,} of "
-            f"{_count(self.record_count, 'record')}."
+            f"{count_of(len(self), 'item')} predicted for {self.ids.n_unique():,} of "
+            f"{count_of(self.record_count, 'record')}."
         )
         details = {"Rules": mined.headline.removesuffix(".")} | mined.details
         return Summary(headline=headline, details=details, doubts=mined.doubts)

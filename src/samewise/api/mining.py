@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
+from samewise.api.engines import Engine, on_spark
 from samewise.api.mined import Itemsets, Predictions, Rules, check_per_record
 from samewise.api.options import File, listed
-from samewise.baskets import BasketSource, read_baskets
+from samewise.baskets import Baskets, BasketSource, read_baskets
 from samewise.matching.model import Model
 from samewise.mining.display import Display
 from samewise.mining.miner import Found, Miner
@@ -85,6 +86,8 @@ def rules(
     *,
     output: File | None = None,
     report: File | None = None,
+    engine: Engine | None = None,
+    master: str | None = None,
     **options: Unpack[RuleOptions],
 ) -> Rules:
     """Find the association rules that hold once variant spellings count together.
@@ -98,7 +101,11 @@ def rules(
     [('{milk}', '{tea (Tea)}', 2, 1)]
     """
     _check_names("rules", options, RuleOptions)
-    found = _mine(Rules, Miner.rules, baskets, output, dict(options), report=report)
+    if on_spark(engine, master, baskets):
+        from samewise.api import spark
+
+        return spark.rules(baskets, output, report, master, dict(options))
+    found = mine(Rules, Miner.rules, baskets, output, dict(options), report=report)
     if report is not None:
         found._write_report(report)
     return found
@@ -113,7 +120,7 @@ def itemsets(
     [('{tea}', 2, 1.0), ('{milk, tea}', 1, 0.5)]
     """
     _check_names("itemsets", options, ItemsetOptions)
-    return _mine(Itemsets, Miner.itemsets, baskets, output, dict(options))
+    return mine(Itemsets, Miner.itemsets, baskets, output, dict(options))
 
 
 def predict(
@@ -133,7 +140,7 @@ def predict(
     """
     _check_names("predict", options, RuleOptions)
     check_per_record(per_record)
-    found = _mine(Rules, Miner.rules, baskets, output, dict(options), records, write=False)
+    found = mine(Rules, Miner.rules, baskets, output, dict(options), records, write=False)
     predictions = found.predict(
         records, per_record=per_record, basket=options.get("basket"), id=options.get("id")
     )
@@ -147,7 +154,7 @@ def _check_names(verb: str, options: Any, known: Any) -> None:
         raise TypeError(f"{verb}() got an unexpected keyword argument {unknown[0]!r}")
 
 
-def _mine(
+def mine(
     result: type[Mined],
     find: Callable[[Miner], Found],
     source: BasketSource,
@@ -156,6 +163,8 @@ def _mine(
     *other_inputs: object,
     write: bool = True,
     report: File | None = None,
+    read: Callable[..., Baskets] = read_baskets,
+    miner_type: type[Miner] = Miner,
 ) -> Mined:
     given = {name: value for name, value in options.items() if value is not None}
     similarity = {name: given.pop(name) for name in VariantOptions.__optional_keys__ & given.keys()}
@@ -174,11 +183,11 @@ def _mine(
 
     with thread_limit(threads):
         with advancing("Reading"):
-            baskets = read_baskets(source, fields, **reading)
+            baskets = read(source, fields, **reading)
         if not len(baskets):
             raise InputError("There are no baskets to mine. Give at least one.")
         softened = SoftBaskets(baskets, settings, weighted)
-        miner = Miner(baskets, softened.similar, softened.reported, query)
+        miner = miner_type(baskets, softened.similar, softened.reported, query)
         found = find(miner)
     display = Display(baskets, softened.similar, softened.by_words, found.lattice)
     mined = result(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from samewise import pipeline
+from samewise.api.engines import Engine, on_spark
 from samewise.api.maps import Shapes
 from samewise.api.options import File, Outputs, Result, Sources, listed, read_job, settings
 from samewise.api.pair_tables import Review, link_table
@@ -49,6 +50,8 @@ def dedupe(
     save_config: File | None = None,
     save_model: File | None = None,
     threads: int | None = None,
+    engine: Engine | None = None,
+    master: str | None = None,
 ) -> Result:
     """Find the rows of a table, or of a list of tables, that are the same thing.
 
@@ -65,6 +68,11 @@ def dedupe(
     >>> dedupe(shops).table["cluster_id"].to_list()
     [1, 2, 1]
     """
+    options = dict(locals())
+    if on_spark(engine, master, *listed(table)):
+        from samewise.api import spark
+
+        return spark.dedupe(**options)
     sources, band = listed(table), Review(review, review_low, review_high)
     outputs = Outputs(
         table=output,
@@ -147,6 +155,8 @@ def link(
     save_config: File | None = None,
     save_model: File | None = None,
     threads: int | None = None,
+    engine: Engine | None = None,
+    master: str | None = None,
 ) -> Result:
     """Find the rows of `right` that are the same thing as a row of `left`.
 
@@ -162,6 +172,11 @@ def link(
     >>> link(ours, theirs).table.select("left_id", "right_id").rows()
     [(2, 1)]
     """
+    options = dict(locals())
+    if on_spark(engine, master, left, right):
+        from samewise.api import spark
+
+        return spark.link(**options)
     band = Review(review, review_low, review_high)
     outputs = Outputs(
         table=output,

@@ -11,7 +11,7 @@ import polars as pl
 from samewise.report.notebook import ROWS, notebook_html
 from samewise.store import identity
 from samewise.store.matches import Match
-from samewise.summary import Summary, _count, _shown
+from samewise.summary import Summary, count_of, shown
 from samewise.tables import free_name, read_table, to_kind_of
 
 _MATCH = {
@@ -78,14 +78,14 @@ class Found(_Shown):
         known = sum(bool(own) and own[0].match for own in self.matches)
         doubts = []
         if self._missing:
-            lacking = ", ".join(map(_shown, self._missing))
+            lacking = ", ".join(map(shown, self._missing))
             doubts.append(f"The store also compares {lacking}, which the records lack.")
         if several := sum(self.ambiguous):
             doubts.append(
-                f"{_count(several, 'record')} matched more than one entity. A limit above 1 "
+                f"{count_of(several, 'record')} matched more than one entity. A limit above 1 "
                 "lists the others."
             )
-        headline = f"{known:,} of {_count(len(self.matches), 'record')} matched an entity."
+        headline = f"{known:,} of {count_of(len(self.matches), 'record')} matched an entity."
         return Summary(headline=headline, details={}, doubts=tuple(doubts))
 
 
@@ -119,5 +119,5 @@ def ids_in_words(changes: list[Any]) -> dict[str, str]:
         identity.REMOVED: "left with no rows",
     }
     sizes = {kind: len({id for _, own, id, _ in changes if own == kind}) for kind in phrases}
-    said = [f"{_count(n, 'entity', 'entities')} {phrases[k]}" for k, n in sizes.items() if n]
+    said = [f"{count_of(n, 'entity', 'entities')} {phrases[k]}" for k, n in sizes.items() if n]
     return {"Entities": ", ".join(said) or "no merge or split"}

@@ -26,7 +26,7 @@ from samewise.store.matches import MOST_MATCHES, matches
 from samewise.store.records import clean_table
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
-from samewise.summary import Summary, _count, summarise_clusters
+from samewise.summary import Summary, count_of, summarise_clusters
 from samewise.tables import Source, as_text, check_output, check_writable, to_kind_of, write_table
 from samewise.tables.text import cell_text
 
@@ -194,8 +194,8 @@ class Store:
         kinds = (changing.NEW, changing.CHANGED, changing.UNCHANGED)
         founded = len({row.cluster for row in rows if row.cluster > last})
         headline = (
-            f"{_count(table.height, 'row')}: {', '.join(f'{tally[k]:,} {k}' for k in kinds)}. "
-            f"{_count(founded, 'entity is', 'entities are')} new."
+            f"{count_of(table.height, 'row')}: {', '.join(f'{tally[k]:,} {k}' for k in kinds)}. "
+            f"{count_of(founded, 'entity is', 'entities are')} new."
         )
         if records is None:
             headline = "The labels are kept."
@@ -216,7 +216,7 @@ class Store:
             changes = identity.changes_since(view.db, before)
         with advancing("Erasing"):
             self._file.erase()
-        headline = f"{_count(len(wanted), 'row')} removed and erased."
+        headline = f"{count_of(len(wanted), 'row')} removed and erased."
         summary = Summary(headline=headline, details=ids_in_words(changes), doubts=())
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
@@ -256,8 +256,8 @@ class Store:
             write_table(frame, output, shapes.for_rows(frame))
         if changes is not None:
             write_table(changes_table(history), changes)
-        things = _count(pl.Series(cluster).n_unique(), "entity", "entities")
-        headline = f"{_count(rows.height, 'row')} in {things}."
+        things = count_of(pl.Series(cluster).n_unique(), "entity", "entities")
+        headline = f"{count_of(rows.height, 'row')} in {things}."
         summary = Summary(headline=headline, details=ids_in_words(history), doubts=grown)
         return Stored(table=frame, changes=changes_table(history), summary=summary)
 
@@ -280,7 +280,7 @@ class Store:
         frame = with_clusters(table, [r.cluster for r in rows], [r.confidence for r in rows])
         if output is not None:
             write_table(frame, output)
-        fate = f"has {_count(len(rows), 'row')}" if now else "is gone: its rows were removed"
+        fate = f"has {count_of(len(rows), 'row')}" if now else "is gone: its rows were removed"
         merged = f"was merged into {now}, which " if now not in (None, cluster_id) else ""
         summary = Summary(headline=f"Entity {cluster_id} {merged}{fate}.", details={}, doubts=())
         return Stored(table=frame, changes=changes_table(history), summary=summary)

@@ -55,6 +55,20 @@ class Baskets:
         """Each item's value, as text."""
         return pl.concat([as_text(values).alias("value") for values in self.values])
 
+    @cached_property
+    def longest(self) -> int:
+        return int(np.diff(self.offsets).max(initial=0))
+
+    def holders(self, same: Array, counts: Array, wanted: Array) -> tuple[Ragged, Array]:
+        """Records, and for each item in turn the `wanted` number of them that hold it.
+
+        Item `i` counts as `same[i]`, which is held `counts` times. The holders are evenly spaced.
+        """
+        items = same[self.items]
+        return Ragged(self.offsets, items), _holders(
+            self.offsets, items, counts, offsets_of(wanted)
+        )
+
     def take(self, records: Array) -> "Baskets":
         """Only those records, with the same item numbers."""
         offsets, places = spans(self.offsets, records)
@@ -133,6 +147,21 @@ def from_fields(
         separators=tuple(separators),
         notes=tuple(notes),
     )
+
+
+@kernel
+def _holders(offsets: Array, items: Array, counts: Array, starts: Array) -> Array:
+    """For each item, as many of its records, evenly spaced, as `starts` leaves room for."""
+    holders, filled, due = np.empty(starts[-1], np.int32), starts.copy(), np.zeros_like(counts)
+    for record in range(len(offsets) - 1):
+        for at in range(offsets[record], offsets[record + 1]):
+            item = items[at]
+            due[item] += starts[item + 1] - starts[item]
+            if due[item] >= counts[item]:
+                due[item] -= counts[item]
+                holders[filled[item]] = record
+                filled[item] += 1
+    return holders
 
 
 @kernel

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
@@ -58,7 +59,8 @@ def read_baskets(
     if not is_lists and not (path is not None and ending_of(path) in _LINE_ENDINGS):
         frame = _read_table(cast(Source, source))
         fields = [name for name in like.fields if name in frame] if like else fields
-        return _from_table(frame, list(fields), separator, basket, id, like)
+        layout, frame, ids = find_layout(frame, fields, basket, id)
+        return layout.read(frame, ids, separator, like)
     if named := [name for name in (*fields, basket, id) if name not in (None, ITEM)]:
         raise InputError(
             f"There is no column {named[0]!r}: lists, .txt and .dat files have no columns. "
@@ -82,14 +84,49 @@ def _read_table(source: Source) -> pl.DataFrame:
         raise
 
 
-def _from_table(
-    frame: pl.DataFrame,
-    fields: list[str],
-    separator: str | None,
-    basket: str | None,
-    id: str | None,
-    like: Baskets | None,
-) -> Baskets:
+@dataclass(frozen=True)
+class Layout:
+    """Which of a table's columns hold items, and which says what basket a row is in."""
+
+    fields: list[str]
+    basket: str | None
+    notes: tuple[str, ...]
+
+    def read(
+        self, frame: pl.DataFrame, ids: pl.Series, separator: str | None, like: Baskets | None
+    ) -> Baskets:
+        """`ids` are those of the rows."""
+        fields, basket, notes = self.fields, self.basket, list(self.notes)
+        records = np.arange(frame.height)
+        if basket is not None:
+            ids, records = _group(frame[basket])
+        known = () if like is None else like.fields
+        if fields[0] not in known and (flags := _one_hot(frame, fields)) is not None:
+            notes.append("Each column is an item, held where it is true or 1.")
+            names = pl.Series(list(flags)).gather(
+                np.repeat(np.arange(len(flags)), [len(rows) for rows in flags.values()])
+            )
+            return from_fields(
+                {ITEM: (records[np.concatenate([*flags.values()])], names)}, ids, notes
+            )
+        items, separators = {}, []
+        for name in fields:
+            mark, numbers = separator, basket is None
+            if like is not None and like.separators and name in known:
+                mark = separator or like.separators[known.index(name)]
+                numbers = like.values[known.index(name)].dtype != pl.String
+            cells = split_cells(frame[name], mark, numbers=numbers)
+            separators.append(cells.separator)
+            if separator is None and cells.separator:
+                notes.append(f"{name!r} was split at {cells.separator!r}.")
+            items[name] = (records[cells.rows], cells.items)
+        return from_fields(items, ids, notes, separators)
+
+
+def find_layout(
+    frame: pl.DataFrame, fields: Sequence[str], basket: str | None, id: str | None
+) -> tuple[Layout, pl.DataFrame, pl.Series]:
+    """Also the rows that are records, and their ids."""
     require_columns(frame, [*fields, *filter(None, [basket])])
     notes = []
     if basket is None and id is None and (basket := _guess_basket(frame, fields)):
@@ -98,34 +135,13 @@ def _from_table(
     if any(frame[key].has_nulls() for key in keys):  # A spreadsheet's empty rows are no records.
         frame = frame.filter(~pl.all_horizontal(pl.all().is_null()))
     id, ids = row_ids(frame, id)
-    records = np.arange(frame.height)
-    if basket is not None:
-        ids, records = _group(frame[basket])
     fields = list(dict.fromkeys(fields)) or [c for c in frame.columns if c not in (id, basket)]
     if not fields:
         raise InputError("The table has no column but its id. Name the fields that hold items.")
-    known = like.fields if like else ()
-    if fields[0] not in known and (flags := _one_hot(frame, fields)) is not None:
-        notes.append("Each column is an item, held where it is true or 1.")
-        names = pl.Series(list(flags)).gather(
-            np.repeat(np.arange(len(flags)), [len(rows) for rows in flags.values()])
-        )
-        return from_fields({ITEM: (records[np.concatenate([*flags.values()])], names)}, ids, notes)
-    items, separators = {}, []
-    for name in fields:
-        mark, numbers = separator, basket is None
-        if like and like.separators and name in known:
-            mark = separator or like.separators[known.index(name)]
-            numbers = like.values[known.index(name)].dtype != pl.String
-        cells = split_cells(frame[name], mark, numbers=numbers)
-        separators.append(cells.separator)
-        if separator is None and cells.separator:
-            notes.append(f"{name!r} was split at {cells.separator!r}.")
-        items[name] = (records[cells.rows], cells.items)
-    return from_fields(items, ids, notes, separators)
+    return Layout(fields, basket, tuple(notes)), frame, ids
 
 
-def _guess_basket(frame: pl.DataFrame, fields: list[str]) -> str | None:
+def _guess_basket(frame: pl.DataFrame, fields: Sequence[str]) -> str | None:
     """A column that is named like a purchase's number, and whose values repeat."""
     pattern = f"{_BASKET_NAME}|id|order" if frame.width == 2 else _BASKET_NAME
     for column in frame:

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import samewise
 from samewise.cli.app import app, run
+from samewise.cli.engines import EngineName, Master, engine_for
 from samewise.cli.options import (
     Candidates,
     Categories,
@@ -74,6 +75,8 @@ def dedupe(
     save_config: SaveConfig = None,
     save_model: SaveModel = None,
     threads: Threads = None,
+    engine: EngineName = None,
+    master: Master = None,
 ) -> None:
     """Write every row with a cluster_id that its duplicates share."""
     run(
@@ -104,6 +107,8 @@ def dedupe(
             save_config=save_config,
             save_model=save_model,
             threads=threads,
+            engine=engine_for(engine, output),
+            master=master,
         ),
         output,
         threads,
@@ -144,6 +149,8 @@ def link(
     save_config: SaveConfig = None,
     save_model: SaveModel = None,
     threads: Threads = None,
+    engine: EngineName = None,
+    master: Master = None,
 ) -> None:
     """Write a row for each match between two tables."""
     run(
@@ -175,6 +182,8 @@ def link(
             save_config=save_config,
             save_model=save_model,
             threads=threads,
+            engine=engine_for(engine, output),
+            master=master,
         ),
         output,
         threads,

@@ -8,6 +8,7 @@ from typer import Option
 
 import samewise
 from samewise.cli.app import app, run
+from samewise.cli.engines import EngineName, Master, engine_for
 from samewise.cli.options import Id, Output, Report, Threads, column_option, table_argument
 from samewise.cli.variant_options import (
     Apart,
@@ -116,9 +117,12 @@ def rules(
     weighted: Weighted = False,
     limit: Limit = None,
     threads: Threads = None,
+    engine: EngineName = None,
+    master: Master = None,
 ) -> None:
     """Write the association rules that hold once variant spellings count together."""
-    _run("rules", **locals())
+    options: dict[str, Any] = locals() | {"engine": engine_for(engine, output)}
+    _run("rules", **options)
 
 
 @app.command()

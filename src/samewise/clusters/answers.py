@@ -19,6 +19,11 @@ class Answers:
     unsure: Pairs
     entity: Array  # Each row's known entity, or -1.
 
+    @classmethod
+    def none(cls, rows: int) -> "Answers":
+        nothing = Pairs.join([])
+        return cls(yes=nothing, no=nothing, unsure=nothing, entity=np.full(rows, -1, np.int32))
+
     def __bool__(self) -> bool:
         return bool(len(self.yes) or len(self.no) or np.any(self.entity >= 0))
 

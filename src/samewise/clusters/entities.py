@@ -19,8 +19,15 @@ _PROBES = 24  # The most pairs compared between two clusters in a round.
 class ScoredPairs:
     """Every pair scored so far, sorted, which scores further pairs when asked for them."""
 
-    def __init__(self, pairs: Pairs, probability: Array, score: Callable[[Pairs], Array]) -> None:
+    def __init__(
+        self,
+        pairs: Pairs,
+        probability: Array,
+        score: Callable[[Pairs], Array],
+        numbers: Array | None = None,
+    ) -> None:
         self.pairs, self.probability, self._score = pairs, probability, score
+        self.numbers = numbers  # Of the records in their whole table, if they are a part of it.
 
     def ask(self, pairs: Pairs) -> Array:
         known = self.pairs.keys()
@@ -51,7 +58,7 @@ def find_entities(
     labels = start = np.arange(count, dtype=np.int32) if start is None else start
     links, totals = scored.pairs.through(labels), scored.probability
     for round_number in range(_ROUNDS):
-        merged = average_linkage(start, links, totals, threshold, rules)
+        merged = average_linkage(start, links, totals, threshold, rules, scored.numbers)
         if round_number > 0 and np.array_equal(merged, labels):
             break
         labels, sizes = merged, np.bincount(merged, minlength=count)

@@ -12,13 +12,19 @@ _MOST_LENIENCE = 2.5
 
 
 def average_linkage(
-    labels: Array, pairs: Pairs, totals: Array, threshold: float, rules: Rules | None = None
+    labels: Array,
+    pairs: Pairs,
+    totals: Array,
+    threshold: float,
+    rules: Rules | None = None,
+    numbers: Array | None = None,
 ) -> Array:
     """Merge the clusters in `labels`, where each is numbered by its lowest record.
 
     `totals` is the summed probability of the record pairs between each of `pairs` of clusters;
     pairs not listed count as 0. Two clusters merge while their mean reaches `threshold`. Every
     two mutually nearest clusters merge at once, since a merge never brings a third one closer.
+    Ties are broken by the records' `numbers` in their whole table, if these are a part of it.
     """
     parent = labels.copy()
     sizes = np.bincount(labels, minlength=len(labels)).astype(np.float64)
@@ -35,7 +41,8 @@ def average_linkage(
             break
         near = pairs[close]
         # A scrambled tie-break lets a clique of equal means halve in each round.
-        scrambled = near.keys().astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
+        keys = (near if numbers is None else near.through(numbers)).keys()
+        scrambled = keys.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
         rank = np.empty(len(close), np.int64)
         rank[np.argsort((means[close] * 2**30).astype(np.uint64) << np.uint64(24) | scrambled)] = (
             np.arange(len(close))

@@ -9,6 +9,8 @@ import numpy as np
 from samewise.candidates import Pairs
 from samewise.runtime.kernels import Array
 
+LEAST_LOG_ODDS = -10.0  # Of a pair that is worth weighing.
+SPARE = 10  # Records added to a table, so that a tiny one never looks wholly matched.
 _NEVER = 1e-14
 _SWEEPS = 12
 _LEAST_UNMATCHED = 0.1
@@ -65,13 +67,13 @@ def _find_rivalry(owners: Array, log_odds: Array, variants: bool) -> Rivalry:
     )
 
 
-def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable[int]) -> Array:
+def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable[float]) -> Array:
     """Give each pair's probability once its rivals are counted, by belief propagation.
 
     `rivalries` and `sizes` are those of the left and the right table. The more of a table is
     matched, the fewer records are left to be a chance partner, and the higher all the odds.
     """
-    live, sizes = np.flatnonzero(log_odds > -10), tuple(sizes)
+    live, sizes = np.flatnonzero(log_odds > LEAST_LOG_ODDS), tuple(sizes)
     sides = [np.unique(side[live], return_inverse=True)[1] for side in (pairs.left, pairs.right)]
     odds = np.exp(np.minimum(log_odds[live].astype(np.float64), 30))
     messages, scarcity = [np.ones(len(live)), np.ones(len(live))], 1.0
@@ -84,7 +86,7 @@ def compete(pairs: Pairs, log_odds: Array, rivalries: Rivalries, sizes: Iterable
         belief /= 1 + belief
         scarcity = 1.0
         for owners, rivalry, size in zip(sides, rivalries, sizes, strict=True):
-            matched = np.minimum(np.bincount(owners, belief), 1).sum() / (size + 10)
+            matched = np.minimum(np.bincount(owners, belief), 1).sum() / (size + SPARE)
             scarcity /= max(1 - matched, _LEAST_UNMATCHED) * (1 - rivalry.share) + rivalry.share
     probability = np.zeros(len(pairs))
     probability[live] = belief

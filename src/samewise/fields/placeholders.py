@@ -10,7 +10,7 @@ from samewise.runtime.kernels import Array
 _LEAST_ROWS = 30
 _TIMES_USUAL = 50  # How much commoner than its column's usual values a placeholder is.
 _MOST_A_COLUMN = 5
-_IDENTIFYING = frozenset({Kind.DATE, Kind.PHONE, Kind.EMAIL, Kind.URL, Kind.CODE, Kind.ADDRESS})
+IDENTIFYING = frozenset({Kind.DATE, Kind.PHONE, Kind.EMAIL, Kind.URL, Kind.CODE, Kind.ADDRESS})
 
 
 def blank_placeholders(columns: Sequence[Array], kinds: Sequence[Kind]) -> list[Array]:
@@ -22,7 +22,7 @@ def blank_placeholders(columns: Sequence[Array], kinds: Sequence[Kind]) -> list[
     blanked = []
     for column, kind in zip(columns, kinds, strict=True):
         kept = column
-        for code in _outliers(column) if kind in _IDENTIFYING else ():
+        for code in _outliers(column) if kind in IDENTIFYING else ():
             rows = column == code
             if not any(_mostly_one_value(name[rows]) for name in names):
                 kept = np.where(rows, np.int32(-1), kept)
@@ -30,15 +30,29 @@ def blank_placeholders(columns: Sequence[Array], kinds: Sequence[Kind]) -> list[
     return blanked
 
 
+def outlying_count(counts: Array, values: Array) -> float:
+    """The rows from which a value is an outlier, where so many `values` have each of `counts`.
+
+    The `counts` descend.
+    """
+    ranks = np.cumsum(values)
+    if values.sum() <= _MOST_A_COLUMN:
+        return np.inf
+    places = [_MOST_A_COLUMN, max(_MOST_A_COLUMN, ranks[-1] // 100)]
+    next_commonest, usual = counts[np.searchsorted(ranks, places, side="right")]
+    return float(max(_LEAST_ROWS, _TIMES_USUAL * usual**0.5, 10 * next_commonest))
+
+
+def is_one_thing(namesakes: int, rows: int) -> bool:
+    """Whether the `rows` that hold a value are related, if at most so many have one name."""
+    return namesakes > 0.25 * rows
+
+
 def _outliers(column: Array) -> list[int]:
     counts = np.bincount(column[column >= 0])
-    if len(counts) <= _MOST_A_COLUMN:
-        return []
-    commonest = np.argsort(-counts, kind="stable")
-    usual = counts[commonest[max(_MOST_A_COLUMN, len(counts) // 100)]]
-    least = max(_LEAST_ROWS, _TIMES_USUAL * usual**0.5, 10 * counts[commonest[_MOST_A_COLUMN]])
-    return [int(code) for code in commonest[:_MOST_A_COLUMN] if counts[code] >= least]
+    distinct, values = np.unique(counts, return_counts=True)
+    return list(np.flatnonzero(counts >= outlying_count(distinct[::-1], values[::-1])))
 
 
 def _mostly_one_value(codes: Array) -> bool:
-    return bool(np.bincount(codes[codes >= 0], minlength=1).max() > 0.25 * len(codes))
+    return is_one_thing(int(np.bincount(codes[codes >= 0], minlength=1).max()), len(codes))

@@ -66,7 +66,7 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
     own = np.maximum(own, worded * np.minimum(0.7 * compared.shared, records.most_rarity + 2))
     surprise = np.where(agrees, own, typical)
     # A tiny table's names are presumed rare, but its cities and the like only as rare as they look.
-    presumed = np.float32(records.most_rarity - np.log(len(records)))
+    presumed = np.float32(records.most_rarity - np.log(records.frequencies.records))
     surprise = np.maximum(surprise - presumed * np.isin(kinds, _CATEGORIES)[:, None], 0)
 
     number_clash = worded & (compared.number_conflict > 0)
@@ -79,7 +79,7 @@ def weigh(records: Records, sample: Sample, compared: Comparison, traits: Traits
         :, None
     ]
     # The added pairs keep a tiny table from expecting that any two rows match.
-    pairs_a_record = sample.weights.sum() / len(records) + 25
+    pairs_a_record = sample.weights.sum() / records.frequencies.records + 25
     return Evidence(
         levels=levels,
         chance=chance,
@@ -114,8 +114,14 @@ def _coincidence(records: Records, compared: Comparison) -> Array:
 
     Where most values occur once, one seen twice is rarer than its count suggests (Good-Turing).
     """
-    once = np.add.reduceat(np.append(records.counts == 1, 0), records.bounds[:-1], dtype=np.int64)
-    lone = (once / (np.diff(records.bounds) + _PRIOR_VALUES)).astype(np.float32)[:, None]
+    # Where the records are a sample, a value counts by the share of its holders that are in it.
+    here = np.bincount(records.codes[records.codes >= 0], minlength=len(records.counts))
+    share = np.where(records.counts > 0, here / np.maximum(records.counts, 1), 1)
+    once, values = (
+        np.diff(np.append(0, np.cumsum(part))[records.bounds])
+        for part in (share * (records.counts == 1), share)
+    )
+    lone = (once / (values + _PRIOR_VALUES)).astype(np.float32)[:, None]
     others = np.exp(records.most_rarity - compared.rarity) - 1
     return np.asarray(records.most_rarity - np.log(np.maximum(others, 1) - 0.9 * lone))
 

@@ -32,13 +32,22 @@ class Rivals:
 
     @classmethod
     def among(cls, linear: LinearScorer, records: Records, candidates: Pairs) -> Self:
+        return cls.of(len(records), candidates, cls.scores(linear, records, candidates))
+
+    @staticmethod
+    def scores(linear: LinearScorer, records: Records, candidates: Pairs) -> Array:
+        """Give (2, pairs): the two measures."""
+
         def score(part: slice) -> Array:
             features = linear.features(records, candidates[part])
             return np.stack([linear.weigh(features), word_share(features)])
 
         parts = batches(len(candidates), BATCH) if len(candidates) else []
-        odds, words = np.hstack([np.empty((2, 0)), *parallel_map(score, parts)])
-        count = len(records)
+        return np.hstack([np.empty((2, 0)), *parallel_map(score, parts)])
+
+    @classmethod
+    def of(cls, count: int, candidates: Pairs, scores: Array) -> Self:
+        odds, words = scores
         return cls(
             Standings.of(count, candidates, odds, -15), Standings.of(count, candidates, words, 0)
         )
@@ -98,7 +107,9 @@ class TreeScorer(Scorer):
     _table: tuple[Rivals, tuple[Array, Array]] | None = None
 
     def among(self, records: Records, candidates: Pairs) -> Self:
-        rivals = Rivals.among(self.linear, records, candidates)
+        return self.against(records, Rivals.among(self.linear, records, candidates))
+
+    def against(self, records: Records, rivals: Rivals) -> Self:
         return replace(self, _table=(rivals, self.words.table(records)))
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:

@@ -36,17 +36,25 @@ def learn_unlabelled(
     records: Records, candidates: Pairs, known: Labelled | None, *, link: bool, people: bool
 ) -> LinearScorer:
     """Whatever answers are `known` replace the learner's own guesses for those pairs."""
+    if not len(candidates):
+        weights = np.zeros(len(feature_signs(records.fields)))
+        weights[0] = -CERTAIN
+        return LinearScorer(spellings=(None,) * len(records.fields), weights=weights)
+    sample = draw_sample(records, candidates, link=link)
+    return learn_from(records, sample, known, link=link, people=people)
+
+
+def learn_from(
+    records: Records, sample: Sample, known: Labelled | None, *, link: bool, people: bool
+) -> LinearScorer:
+    """The `records` may be just those of the `sample`, with the counts of their whole table."""
     named = feature_signs(records.fields)
     signs = np.array(list(named.values()))
     presumed = np.array([PRESUMED.get(name, 0.0) * (not people) for name in named])
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
-    if not len(candidates):
-        scorer.weights[0] = -CERTAIN
-        return scorer
-    sample = draw_sample(records, candidates, link=link)
     compared = compare(records, sample.pairs)
     checked = checked_log_odds(records, sample, compared, find_traits(records, people=people))
-    impose = partial((known or Labelled(candidates[:0], np.empty(0, bool))).imposed, sample.pairs)
+    impose = partial((known or Labelled(sample.pairs[:0], np.empty(0, bool))).imposed, sample.pairs)
     checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)

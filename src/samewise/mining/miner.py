@@ -111,7 +111,7 @@ class Miner:
 
     def _rules_from(self, least: float) -> Found | None:
         query, records = self.query, len(self.baskets)
-        if (lattice := self._lattice(least, query.longest)) is None:
+        if (lattice := self.lattice(least, query.longest)) is None:
             return None
         rules = split(
             lattice,
@@ -135,7 +135,7 @@ class Miner:
 
     def _itemsets_from(self, least: float) -> Found | None:
         query = self.query
-        lattice = self._lattice(least, query.longest + (query.closed or query.maximal))
+        lattice = self.lattice(least, query.longest + (query.closed or query.maximal))
         if lattice is None:
             return None
         kept = self._fitting(lattice, least)
@@ -152,7 +152,7 @@ class Miner:
             kept &= _holding(lattice.members, self._named(*query.require)[lattice.items])
         return np.asarray(kept)
 
-    def _lattice(self, least: float, longest: int) -> Lattice | None:
+    def lattice(self, least: float, longest: int) -> Lattice | None:
         """Every itemset that the query could need, with all its subsets, and perhaps others."""
         lattice = search(
             self._cover, self._sole_fields, math.ceil(least), longest, int(self.query.limit)
@@ -160,8 +160,15 @@ class Miner:
         in_part = len(self._cover.doubtful) < len(self.baskets)
         if lattice is not None and (in_part or (self.similar.degrees < 1).any()):
             itemsets = lattice.itemsets(np.arange(len(lattice.counts)))
-            return lattice._replace(counts=count_support(self.baskets.rows, self.similar, itemsets))
+            return lattice._replace(counts=self.supports(self.similar, itemsets))
         return lattice
+
+    def supports(self, similar: Similar, itemsets: Ragged) -> Array:
+        return count_support(self.baskets.rows, similar, itemsets)
+
+    def item_counts(self) -> Array:
+        """The records in which the search meets each item."""
+        return np.diff(self._cover.holders.offsets)
 
     @cached_property
     def _cover(self) -> Cover:

@@ -6,8 +6,10 @@ item's records alone, which keeps the rows of bits short on sparse data.
 """
 
 import numpy as np
+import polars as pl
 
-from samewise.baskets.ragged import row
+from samewise.baskets.ragged import Ragged, row
+from samewise.fields.strings import runs_of
 from samewise.mining.contests import Contests, settle, stand_ins, unserved
 from samewise.mining.cover import Cover, intersect, project, strike
 from samewise.mining.lattice import Lattice, lattice_of
@@ -25,16 +27,14 @@ def search(
 ) -> Lattice | None:
     """The itemsets of up to `longest` items in `least` records; `None` if more than `limit`."""
     counts = np.diff(cover.holders.offsets)
-    items = np.flatnonzero(counts >= least)
-    items = items[np.argsort(-counts[items], kind="stable")].astype(np.int32)
+    items = ranked_items(counts, least)
     ranked = cover.ranked(items)
     contests = Contests.of(cover, items, sole_fields)
     found = np.zeros(_PARTS + 1, np.int64)  # By each part, so that all stop soon after the limit.
     found[-1] = len(items)
 
     def search_part(part: int) -> Array:
-        # The rarest first: they have the most to extend by, so a passed limit shows soonest.
-        roots = np.arange(len(items) - 1 - part if longest > 1 else 0, 0, -_PARTS)
+        roots = _roots(len(items) if longest > 1 else 0, part)
         nodes = _grow(ranked, contests, items, roots, least, longest, limit, found, part)
         advance(1)
         return nodes
@@ -48,6 +48,40 @@ def search(
     singles = np.stack([np.full(len(items), -1), np.arange(len(items)), counts[items]], axis=1)
     parents, ranks, supports = np.concatenate([singles, *parts], dtype=np.int32).T
     return lattice_of(items, parents.copy(), ranks.copy(), supports.astype(np.float64))
+
+
+def ranked_items(counts: Array, least: int) -> Array:
+    items = np.flatnonzero(counts >= least)
+    return np.asarray(items[np.argsort(-counts[items], kind="stable")], np.int32)
+
+
+def lattice_from(items: Array, itemsets: Ragged) -> Lattice:
+    """Those `itemsets` that are made of the ranked `items`, in the order that `search` gives.
+
+    They come with all their subsets, in any order. Their counts are left at 0.
+    """
+    rank = pl.col("item").replace_strict(items, np.arange(len(items)), default=None).cast(pl.Int32)
+    listed = pl.DataFrame({"set": runs_of(np.diff(itemsets.offsets))[0], "item": itemsets.entries})
+    sets = listed.with_columns(rank=rank).filter(~pl.col("rank").has_nulls().over("set"))
+    sets = sets.group_by("set").agg(ranks=pl.col("rank").sort(descending=True))
+    ranks, size = pl.col("ranks"), pl.col("ranks").list.len()
+    turn = np.argsort(np.concatenate([*(_roots(len(items), part) for part in range(_PARTS)), [0]]))
+    sets = sets.with_columns(parent=ranks.list.head(size - 1), last=ranks.list.last()).sort(
+        pl.when(size > 1).then(pl.lit(turn).gather(ranks.list.first())),
+        pl.col("parent").list.eval(-pl.element()),  # The last of some siblings is grown first.
+        "last",
+    )
+    numbers = sets.select(parent="ranks", number=pl.int_range(pl.len(), dtype=pl.Int32))
+    sets = sets.join(numbers, "parent", "left", maintain_order="left")
+    parents, last = (
+        sets[name].fill_null(-1).to_numpy(writable=True) for name in ("number", "last")
+    )
+    return lattice_of(items, parents, last, np.zeros(sets.height))
+
+
+def _roots(count: int, part: int) -> Array:
+    """The rarest first: they have the most to extend by, so a passed limit shows soonest."""
+    return np.arange(count - 1 - part, 0, -_PARTS)
 
 
 @kernel

@@ -19,41 +19,26 @@ def company(baskets: Baskets, same: Array, variants: Array, sources: Array) -> t
     Item `i` counts as `same[i]`, and `variants` and `sources` are such numbers.
     """
     found = np.zeros((len(variants), 2))
-    if len(variants) and np.diff(baskets.offsets).max() > 1:
+    if len(variants) and baskets.longest > 1:
         counts = np.bincount(same, baskets.counts, len(same)).astype(np.int64)
         pairs, read = np.stack([variants, sources], 1).astype(np.int64), np.zeros_like(counts)
         thinned = np.maximum(counts * _IN_FULL // len(baskets), _FEWEST_READ)
         read[pairs] = np.minimum(counts, thinned)[pairs]
         order = np.argsort(sources, kind="stable")
-        items, starts = same[baskets.items], offsets_of(read)
-        holders = _holders(baskets.offsets, items, counts, starts)
+        starts, (witnesses, holders) = offsets_of(read), baskets.holders(same, counts, read)
         single = np.bincount(baskets.field_of, counts) <= len(baskets)
         column = np.where(single[baskets.field_of], baskets.field_of + 1, 0)
         found[order] = _compare(
-            baskets.offsets, items, counts, column, len(single) + 1, starts, holders, pairs[order]
+            *witnesses, len(baskets), counts, column, len(single) + 1, starts, holders, pairs[order]
         )
     return found[:, 0], found[:, 1]
-
-
-@kernel
-def _holders(offsets: Array, items: Array, counts: Array, starts: Array) -> Array:
-    """For each item, as many of its records, evenly spaced, as `starts` leaves room for."""
-    holders, filled, due = np.empty(starts[-1], np.int32), starts.copy(), np.zeros_like(counts)
-    for record in range(len(offsets) - 1):
-        for at in range(offsets[record], offsets[record + 1]):
-            item = items[at]
-            due[item] += starts[item + 1] - starts[item]
-            if due[item] >= counts[item]:
-                due[item] -= counts[item]
-                holders[filled[item]] = record
-                filled[item] += 1
-    return holders
 
 
 @kernel
 def _compare(
     offsets: Array,
     items: Array,
+    records: int,
     counts: Array,
     column: Array,
     columns: int,
@@ -64,7 +49,7 @@ def _compare(
     """`pairs` is sorted by source. `column` numbers, from 1, an item's field if that holds one
     value a record. There, a value never met beside the source is as surprising as the source is
     constant (Good, 1953). Sums are of whole numbers, so that row order cannot change them."""
-    records, found = len(offsets) - 1, np.zeros((len(pairs), 2))
+    found = np.zeros((len(pairs), 2))
     beside, stamp = np.zeros(len(counts), np.int32), np.full(len(counts), -1, np.int32)
     filled, once, covered = np.zeros(columns), np.zeros(columns), np.zeros(columns)
     for pair in range(len(pairs)):
