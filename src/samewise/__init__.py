@@ -10,13 +10,18 @@ if TYPE_CHECKING:
     from samewise.api.hardening import Hardened, harden
     from samewise.api.mined import Itemsets, Predictions, Rules
     from samewise.api.mining import itemsets, predict, rules
+    from samewise.api.store_verbs import add, export, lookup, refit, remove
+    from samewise.api.stored import Found, Stored
+    from samewise.api.storing import Store, index
     from samewise.config import Config
     from samewise.fields.field import Field, Kind
     from samewise.matching.model import Model
     from samewise.runtime.errors import InputError
     from samewise.runtime.locations import Database, File
+    from samewise.store.matches import Match
     from samewise.synthetic import generate
     from samewise.web.reviewing import Reviewed, review
+    from samewise.web.storing import serve
 
 __version__ = "0.1.0.dev0"
 __all__ = [
@@ -26,26 +31,37 @@ __all__ = [
     "Explanation",
     "Field",
     "File",
+    "Found",
     "Hardened",
     "InputError",
     "Itemsets",
     "Kind",
+    "Match",
     "Model",
     "Predictions",
     "Result",
     "Reviewed",
     "Rules",
+    "Store",
+    "Stored",
+    "add",
     "dedupe",
     "evaluate",
     "explain",
+    "export",
     "generate",
     "harden",
+    "index",
     "itemsets",
     "link",
+    "lookup",
     "predict",
+    "refit",
+    "remove",
     "review",
     "rules",
     "score",
+    "serve",
     "train",
 ]
 
@@ -57,6 +73,17 @@ _HOMES = {
     "Kind": "fields.field",
     "Model": "matching.model",
     "generate": "synthetic",
+    "serve": "web.storing",
+    "Match": "store.matches",
+    "Found": "api.stored",
+    "Stored": "api.stored",
+    "add": "api.store_verbs",
+    "export": "api.store_verbs",
+    "lookup": "api.store_verbs",
+    "refit": "api.store_verbs",
+    "remove": "api.store_verbs",
+    "Store": "api.storing",
+    "index": "api.storing",
     "Reviewed": "web.reviewing",
     "review": "web.reviewing",
     "Explanation": "api.explaining",
