@@ -8,7 +8,7 @@ from importlib import import_module
 from samewise.runtime.errors import InputError
 
 # The modules that define the commands, in the order of the help.
-_COMMANDS = ("commands", "mining", "hardening", "explaining", "reviewing")
+_COMMANDS = ("commands", "mining", "hardening", "explaining", "reviewing", "storing")
 
 
 def main() -> None:
@@ -28,3 +28,5 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    finally:
+        gc.freeze()  # Else the interpreter scans every object on its way out.

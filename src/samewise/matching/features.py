@@ -123,6 +123,8 @@ def _learned_spelling(
     for at, hmm in enumerate(spellings):
         if hmm is not None:
             cases, left, right = _alignable(records, pairs, compared, at)
+            if not len(cases):
+                continue
             letters = records.lengths[left] + records.lengths[right]
             odds = hmm.log_odds(*records.packed, left, right)
             learned[at, cases] = np.tanh(np.maximum(odds / letters, 0))

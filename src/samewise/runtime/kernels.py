@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from numba.extending import is_jitted
 from numpy.typing import NDArray
 
@@ -27,10 +29,22 @@ def kernel(function: Function) -> Function:
     """
     # Numba notices changes in the kernel's own file only, but it files the code under this name.
     function.__qualname__ += f"_{_imported_digest(function.__module__)}"
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # Neither the package's folder nor the user's cache is writable.
+        compiled._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
+    return cast(Function, compiled)
+
+
+class _QuickCache(FunctionCache):
+    """Loads machine code without importing the rest of the compiler, a quarter of a small job.
+
+    Kernels work on arrays and numbers, for which Numba's memory runtime is all that they need.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
 def inlined(function: Function) -> Function:
