@@ -177,13 +177,13 @@ class FewTexts(Texts):
 
 def _replace_words(text: str, forms: Forms) -> str:
     words = text.split(" ")
-    if forms.first_words.isdisjoint(words):
+    if forms.most_words.keys().isdisjoint(words):
         return text
-    replaced, at = [], 0
+    at = 0
     while at < len(words):
-        ends = range(min(at + forms.most_words, len(words)), at, -1)
-        end = next((end for end in ends if " ".join(words[at:end]) in forms.of), at + 1)
-        phrase = " ".join(words[at:end])
-        replaced.append(forms.of.get(phrase, phrase))
-        at = end
-    return " ".join(replaced)
+        for size in range(min(forms.most_words.get(words[at], 0), len(words) - at), 0, -1):
+            if (phrase := " ".join(words[at : at + size])) in forms.of:
+                words[at : at + size] = [forms.of[phrase]]
+                break
+        at += 1
+    return " ".join(words)

@@ -19,8 +19,8 @@ class Forms:
 
     def __init__(self, forms: Mapping[str, str]) -> None:
         self.of = {old: forms[old] for old in sorted(forms, key=len, reverse=True)}
-        self.first_words = {old.split(" ")[0] for old in forms}
-        self.most_words = max((old.count(" ") + 1 for old in forms), default=0)
+        phrases = sorted((old.split(" ") for old in forms), key=len)
+        self.most_words = {words[0]: len(words) for words in phrases}  # By a phrase's first word.
 
 
 class Texts(ABC):

@@ -11,7 +11,7 @@ import numpy as np
 
 from samewise.candidates import Pairs
 from samewise.candidates.neighbours import LEAST_LETTERS
-from samewise.fields.field import may_be_places
+from samewise.fields.field import Kind, may_be_places
 from samewise.fields.globe import metres_between, points_of
 from samewise.fields.local_words import local_holders
 from samewise.fields.locating import neighbourly_fields, site_codes
@@ -24,6 +24,7 @@ from samewise.store.setup import View
 
 _CURVES, _BITS = 3, 30
 _MOST_CROWD = 2000
+_TELLING = frozenset({Kind.NAME, Kind.ADDRESS, Kind.POSITION})
 _SPREADS = (
     (16, 0x0000FFFF0000FFFF),
     (8, 0x00FF00FF00FF00FF),
@@ -69,7 +70,7 @@ def _cells(degrees: Array) -> Array:
 
 def survey(view: View, records: Sequence[Kept]) -> tuple[list[Kept], Pairs]:
     """Give new `records` their spots; and pair each with its neighbours of a like name."""
-    fields, spots, count = view.setup.fields, spots_in(records), len(records)
+    spots, count = spots_in(records), len(records)
     spots["slack"] = view.setup.slack
     near = np.full((count, NEIGHBOURS), -1, np.int32)
     placed = np.flatnonzero(~np.isnan(spots["degrees"][:, 0]))
@@ -77,14 +78,14 @@ def survey(view: View, records: Sequence[Kept]) -> tuple[list[Kept], Pairs]:
         found = _look_around(view, records[at].number, cells, spots[at : at + 1])
         near[at, : len(found)] = found
 
-    own = numbers_of(records)
-    every = [*records, *load(view, np.setdiff1d(near[near >= 0], own).tolist())]
-    numbers, numbered = numbers_of(every), number(view.setup, every)
+    others = set(near[near >= 0].tolist()).difference(record.number for record in records)
+    every = [*records, *load(view, others)]
+    numbers, numbered = numbers_of(every), number(view.setup, every, _TELLING)
     order = np.argsort(numbers)
     within = np.full((len(every), NEIGHBOURS), -1, np.int32)
     within[:count][near >= 0] = order[np.searchsorted(numbers[order], near[near >= 0])]
-    codes, sites, pairs = numbered.codes, None, Pairs.join([])
-    if may_be_places(fields):
+    fields, codes, sites, pairs = numbered.fields, numbered.codes, None, Pairs.join([])
+    if may_be_places(view.setup.fields):
         sites = read_sites(fields, codes, numbered.values, numbered.bounds)
         read = codes[:, neighbourly_fields(fields, sites)]
         holders = local_holders(read, numbered.word_starts, numbered.word_ids, within)

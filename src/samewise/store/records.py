@@ -1,7 +1,7 @@
 """Records as the store keeps them, and a few of them as the arrays that are scored."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,6 +11,7 @@ import polars as pl
 from samewise.clusters.rules import rule_text
 from samewise.fields.conventions import clean_rows
 from samewise.fields.few_texts import texts_of
+from samewise.fields.field import Kind
 from samewise.fields.numbering import Numbered
 from samewise.fields.positions import read_positions
 from samewise.fields.records import Records, records_of
@@ -23,6 +24,7 @@ from samewise.store.setup import Setup, View
 from samewise.tables import as_text
 
 UNKEPT = -1  # The number of a record that is only looked up.
+_ANY = frozenset(Kind)
 
 
 class Kept(NamedTuple):
@@ -45,7 +47,8 @@ def clean_table(setup: Setup, table: pl.DataFrame) -> list[Kept]:
             yellow=None,
             trees=setup.model.trees,
         ).expanded_tables()
-    cells = [texts_of(field.text(table, 0)) for field in setup.fields]
+    blank = [None] * table.height
+    cells = [texts_of(blank if f is setup.position else f.text(table, 0)) for f in setup.fields]
     columns = clean_rows(setup.fields, cells, setup.conventions)
     values = ([text or "" for text in column.to_list()] for column in columns)
     spots = None
@@ -58,10 +61,16 @@ def clean_table(setup: Setup, table: pl.DataFrame) -> list[Kept]:
 def _degrees(table: pl.DataFrame, columns: Sequence[str]) -> Array:
     """Two columns of plain degrees need none of the checks, which take milliseconds."""
     if len(columns) == 2:
-        degrees = np.stack([texts_of(as_text(table[name])).numbers() for name in columns], axis=1)
+        degrees = np.stack([_numbers(table.get_column(name)) for name in columns], axis=1)
         if ((np.abs(degrees) < (90, 180)) & (degrees != 0)).all():
             return degrees
     return read_positions(table, columns)
+
+
+def _numbers(column: pl.Series) -> Array:
+    if column.dtype == pl.Float64:
+        return column.to_numpy()
+    return texts_of(column if column.dtype == pl.String else as_text(column)).numbers()
 
 
 def kept_records(
@@ -124,13 +133,13 @@ def spots_in(records: Sequence[Kept]) -> Array:
     return np.frombuffer(bytearray().join(record.spot or b"" for record in records), SPOT)
 
 
-def number(setup: Setup, records: Sequence[Kept]) -> Numbered:
-    """There is at least one record."""
-    count = len(setup.fields)
-    columns = zip(*(record.clean.split("\t")[:count] for record in records), strict=True)
-    cleaned = [texts_of([text or None for text in column]) for column in columns]
+def number(setup: Setup, records: Sequence[Kept], kinds: Collection[Kind] = _ANY) -> Numbered:
+    """Number the fields of these `kinds`, in one record or more."""
+    used = [at for at, field in enumerate(setup.fields) if field.kind in kinds]
+    rows = [record.clean.split("\t") for record in records]
+    cleaned = [texts_of([row[at] or None for row in rows]) for at in used]
     degrees = spots_in(records)["degrees"] if setup.position else None
-    return Numbered.of_rows(setup.fields, cleaned, degrees)
+    return Numbered.of_rows([setup.fields[at] for at in used], cleaned, degrees)
 
 
 def assemble(view: View, records: Sequence[Kept]) -> Records:
