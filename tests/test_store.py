@@ -292,7 +292,7 @@ def test_a_table_without_real_ids_is_refused(people, tmp_path):
 
 
 def test_a_store_is_never_written_over(store, people):
-    with pytest.raises(InputError, match="is a store already"):
+    with pytest.raises(InputError, match="exists already"):
         samewise.index(people, output=store.path)
     with pytest.raises(InputError, match="one of the inputs"):
         store.export(output=f"{store.path}::format=csv")

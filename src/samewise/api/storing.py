@@ -20,14 +20,13 @@ from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.store import changing, fitting, identity
 from samewise.store.cells import table_of
-from samewise.store.file import Connection, StoreFile, creating, is_store
-from samewise.store.incoming import Incoming, read_records, to_add, to_look_up
-from samewise.store.matches import MOST_MATCHES, matches
-from samewise.store.records import clean_table
+from samewise.store.file import Connection, StoreFile, check_new, creating
+from samewise.store.incoming import Incoming, read_records, to_add
+from samewise.store.matches import MOST_MATCHES, matches, questions
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
 from samewise.summary import Summary, count_of, summarise_clusters
-from samewise.tables import Source, as_text, check_output, check_writable, to_kind_of, write_table
+from samewise.tables import Source, as_text, check_output, to_kind_of, write_table
 from samewise.tables.text import cell_text
 
 
@@ -62,12 +61,7 @@ def index(
         must_differ=must_differ,
         categories=categories,
     )
-    check_writable(output, [table, *listed(labels), config, model, *chosen.files.values()])
-    if is_store(output):
-        raise InputError(
-            f"{str(output)!r} is a store already, and its ids and labels would be lost. "
-            "Use `add` or `refit` on it, choose another name, or delete it first."
-        )
+    check_new(output, [table, *listed(labels), config, model, *chosen.files.values()])
     with thread_limit(threads):
         job = read_job([table], None, chosen, model, labels)
         fitting.check_job(job)
@@ -146,21 +140,19 @@ class Store:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
         check_output(output, [records, self.path])
-        given, found, ambiguous = read_records(self.setup, records), [], []
+        setup, found, ambiguous = self.setup, [], []
+        given = read_records(setup, records)
+        asked, missing = questions(setup, given)
         with advancing("Looking up", given.height) as advance:
-            for start in range(0, max(given.height, 1), 1000):  # A long read would hold up erasing.
+            for at in range(given.height):  # One long read would hold up an erasure.
                 with self._viewing(self._file.reading()) as view:
-                    setup = view.setup
-                    rows, missing = to_look_up(setup, given.slice(start, 1000))
+                    if view.setup is not setup:
+                        asked, setup = questions(view.setup, given)[0], view.setup
                     least = setup.model.threshold if threshold is None else threshold
-                    ruled = (setup.id, *setup.ruled) if setup.ruled else ()
-                    cells = {name: as_text(rows[name]) for name in ruled}
-                    for at, record in enumerate(clean_table(setup, rows)):
-                        own = {name: column[at] for name, column in cells.items()}
-                        best = list(islice(matches(view, record, own, least), max(limit, 2)))
-                        found.append(best[:limit])
-                        ambiguous.append(len(best) > 1 and best[1].match)
-                        advance(1)
+                    best = list(islice(matches(view, asked[at], least), max(limit, 2)))
+                found.append(best[:limit])
+                ambiguous.append(len(best) > 1 and best[1].match)
+                advance(1)
         result = Found(found, ambiguous=ambiguous, rows=given, like=records, missing=missing)
         if output is not None:
             write_table(result.frame, output)

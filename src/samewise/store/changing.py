@@ -31,14 +31,12 @@ NEW, CHANGED, UNCHANGED = "new", "changed", "unchanged"
 def add(view: View, table: pl.DataFrame, labels: Sequence[Source]) -> Counter[str]:
     """Take rows with distinct ids, then `labels`; count the new, changed and unchanged rows."""
     records, texts = clean_table(view.setup, table), list(row_texts(view.setup, table))
-    last, tally = identity.last_id(view.db), Counter[str]()
+    tally = Counter[str]()
     with advancing("Adding", table.height) as advance:
         for part in batches(table.height, _ROWS_AT_ONCE):
             final = part.stop == table.height
             view = _add_some(view, texts[part], records[part], labels if final else (), tally)
             advance(part.stop - part.start)
-    # Nobody has seen the ids that this very batch gave out.
-    view.db.execute("DELETE FROM history WHERE cluster > ?", (last,))
     return tally
 
 

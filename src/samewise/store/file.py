@@ -9,7 +9,7 @@ from typing import Any
 
 from samewise.runtime.errors import InputError
 from samewise.runtime.locations import FilePath, locate
-from samewise.tables import replacing
+from samewise.tables import check_writable, replacing
 
 VERSION = 1
 WAIT_SECONDS = 600.0  # For another writer to finish.
@@ -35,15 +35,14 @@ def listed(values: Iterable[Any]) -> tuple[str]:
     return (json.dumps(list(values), ensure_ascii=False),)
 
 
-def is_store(path: FilePath) -> bool:
-    local = locate(path).local
-    if local is None or not local.is_file():
-        return False
-    try:
-        with closing(sqlite3.connect(f"{local.absolute().as_uri()}?mode=rw", uri=True)) as db:
-            return bool(db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION)
-    except sqlite3.Error:
-        return False
+def check_new(path: FilePath, inputs: Iterable[object]) -> None:
+    """Raise `InputError` unless a store can be made at `path` with nothing lost."""
+    check_writable(path, inputs)
+    if Path(path).exists() and Path(path).stat().st_size:
+        raise InputError(
+            f"{str(path)!r} exists already. If it is a store, its ids and labels would be lost: "
+            "use `add` or `refit` on it. Otherwise choose another name, or delete it first."
+        )
 
 
 @contextmanager

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from samewise.candidates import Pairs
 from samewise.explanation import contributions
 from samewise.matching.regression import sigmoid
 from samewise.store import places
-from samewise.store.records import Kept, assemble, find, load
+from samewise.store.incoming import to_look_up
+from samewise.store.records import Kept, assemble, clean_table, find, load
 from samewise.store.rows import Row, cells_of, rows_with, rules_of
 from samewise.store.search import nearest
-from samewise.store.setup import View
+from samewise.store.setup import Setup, View
+from samewise.tables import as_text
 
 MOST_MATCHES = 10
 _LEAST_REASON = 0.05  # In log odds.
@@ -30,11 +33,22 @@ class Match:
     reasons: dict[str, float]  # What each field adds to the log odds, the weightiest first.
 
 
-def matches(view: View, asked: Kept, cells: dict[str, str | None], least: float) -> Iterator[Match]:
-    """From the likeliest down to the probability `least`, as though `asked` had been added.
+Question = tuple[Kept, dict[str, str | None]]  # With the cells that the hard rules need.
 
-    Its `cells` are those of the id and of the columns that have a rule.
-    """
+
+def questions(setup: Setup, table: pl.DataFrame) -> tuple[list[Question], list[str]]:
+    """One for each row; and the compared columns that the table lacks."""
+    rows, missing = to_look_up(setup, table)
+    cells = {name: as_text(rows[name]) for name in (setup.id, *setup.ruled) if setup.ruled}
+    return [
+        (record, {name: column[at] for name, column in cells.items()})
+        for at, record in enumerate(clean_table(setup, rows))
+    ], missing
+
+
+def matches(view: View, question: Question, least: float) -> Iterator[Match]:
+    """From the likeliest down to the probability `least`, as though the record had been added."""
+    asked, cells = question
     setup, model, known = view.setup, view.setup.model, find(view, asked)
     others = nearest(view, [known or asked]).right.tolist()
     if setup.position and known is None:
