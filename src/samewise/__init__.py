@@ -93,6 +93,11 @@ _HOMES = {
     **dict.fromkeys(("Database", "File"), "runtime.locations"),
     **dict.fromkeys(("Itemsets", "Predictions", "Rules"), "api.mined"),
     **dict.fromkeys(("itemsets", "predict", "rules"), "api.mining"),
+    **dict.fromkeys(("Store", "index"), "api.storing"),
+    **dict.fromkeys(("add", "export", "lookup", "refit", "remove"), "api.store_verbs"),
+    **dict.fromkeys(("Found", "Stored"), "api.stored"),
+    "Match": "store.matches",
+    "serve": "web.storing",
 }
 
 

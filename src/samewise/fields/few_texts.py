@@ -16,7 +16,7 @@ from samewise.fields.strings import Packed, offsets_of
 from samewise.fields.texts import Forms, Texts
 from samewise.runtime.kernels import Array
 
-MOST_FEW = 400  # About where the two engines take equally long.
+MOST_FEW = 700  # About where the two engines take equally long.
 
 # Python would also take the separators U+001C to U+001F for white space.
 _SPACES = "".join(c for c in map(chr, range(0x3001)) if c.isspace() and not "\x1c" <= c <= "\x1f")

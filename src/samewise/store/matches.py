@@ -61,7 +61,7 @@ def matches(view: View, question: Question, least: float) -> Iterator[Match]:
     records, scorer = assemble(view, kept), model.scorer
     pairs = Pairs(np.zeros(len(right), np.int32), right)
     if scorer.weighs_rivals:  # A candidate's best rivals are mostly candidates too.
-        scorer = scorer.among(records, Pairs.join([Pairs(*np.triu_indices(len(kept), 1))]))
+        scorer = setup.scoring.among(records, Pairs.join([Pairs(*np.triu_indices(len(kept), 1))]))
     parts = contributions(scorer, records, pairs)
     probability = sigmoid(parts.log_odds)
     names = [*(field.label for field in setup.fields), *parts.further]

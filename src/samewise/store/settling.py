@@ -74,7 +74,7 @@ def _plausible(view: View, pairs: Pairs) -> Pairs:
         return pairs
     numbers, model = _ends(pairs), view.setup.model
     records, local = assemble(view, load(view, numbers.tolist())), _among(numbers, pairs)
-    probability = model.scorer.among(records, local).probability(records, local)
+    probability = view.setup.scoring.among(records, local).probability(records, local)
     return pairs[probability >= min(_NEGLIGIBLE, float(least_mean(model.threshold)))]
 
 
@@ -108,7 +108,7 @@ def _cluster(view: View, rows: Sequence[Row], pairs: Pairs, kept: Pairs) -> RowC
     pairs = _among(numbers, Pairs.join([pairs, Pairs(repeated, repeated)])).distinct()
     pairs = pairs[rules.merged(records.of_row, first_row).allow(pairs)]
     # A kept record's best rivals are mostly in its own cluster.
-    scorer = model.scorer.among(
+    scorer = setup.scoring.among(
         records, Pairs.join([pairs, _among(numbers, _mates(rows))]).distinct()
     )
     score = partial(scorer.probability, records)

@@ -1,7 +1,7 @@
 """What a store learned when it was last fitted, and the store as one transaction sees it."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
 from io import BytesIO
 from typing import Any, Self
@@ -15,6 +15,7 @@ from samewise.fields.description import field_from_dict, field_to_dict
 from samewise.fields.field import Field, Kind
 from samewise.matching.model import Model, model_from_dict
 from samewise.store.file import Connection, StoreError
+from samewise.store.scoring import Scoring
 
 _KEPT = (
     "id",
@@ -45,6 +46,10 @@ class Setup:
         return self.model.fields
 
     @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring(self.model.scorer)
+
+    @cached_property
     def columns(self) -> list[str]:
         return self.types.columns
 
@@ -66,7 +71,7 @@ class Setup:
         return (*self.config.must_agree, *self.config.must_differ)
 
     def save(self, db: Connection) -> None:
-        settings = vars(replace(self)) | {
+        settings = {field.name: getattr(self, field.name) for field in fields(self)} | {
             "types": None,
             "config": {name: getattr(self.config, name) for name in _KEPT},
             "fields": [field_to_dict(field) for field in self.config.fields],
@@ -84,10 +89,10 @@ class Setup:
         settings, types = db.execute("SELECT settings, types FROM setup").fetchone()
         try:
             saved = json.loads(settings)
-            fields = tuple(map(field_from_dict, saved["fields"]))
+            given = tuple(map(field_from_dict, saved["fields"]))
             return cls(
                 types=pl.read_ipc(BytesIO(types)),
-                config=Config(**{n: _tuples(saved["config"][n]) for n in _KEPT}, fields=fields),
+                config=Config(**{n: _tuples(saved["config"][n]) for n in _KEPT}, fields=given),
                 model=model_from_dict(saved["model"]),
                 given_model=bool(saved["given_model"]),
                 conventions=conventions_from(saved["conventions"]),
