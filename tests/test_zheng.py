@@ -114,7 +114,7 @@ def test_a_category_tree_is_compared_kept_and_never_shown(tree, tmp_path):
 
 def test_a_config_finds_its_tree_beside_it(tree):
     (config := tree.with_name("job.toml")).write_text('categories = "tree.csv"')
-    assert Config.load(config).files == {"categories": tree}
+    assert Config.load(config).files == {"categories": samewise.File(str(tree))}
 
 
 def test_yellow_pages_are_named_by_a_value_a_file_or_a_side():

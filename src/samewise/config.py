@@ -108,6 +108,9 @@ class Config:
             if value == setting.default:
                 continue
             if setting.name in _FILES:
+                if isinstance(value, Database):
+                    lines.append(f"# {setting.name} came from a database: give it as an option.")
+                    continue
                 value = str(locate(value).under(Path.cwd()))
             if setting.name in ("keys", "fields"):
                 lines += [f"{setting.name} = [", *(f"    {_toml(item)}," for item in value), "]"]
@@ -123,7 +126,7 @@ class Config:
         try:
             settings = _settings(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
             for name in settings.keys() & _FILES:
-                settings[name] = _from_folder(settings[name], Path(path).parent)
+                settings[name] = _from_folder(name, settings[name], Path(path).parent)
             return cls(**settings)
         except OSError as error:
             raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
@@ -133,9 +136,13 @@ class Config:
             raise InputError(f"In the config {path}: {error}") from None
 
 
-def _from_folder(file: str, folder: Path) -> str | Database:
-    found = locate(file).under(folder)
-    return found if isinstance(found, Database) else str(found)
+def _from_folder(setting: str, file: str, folder: Path) -> str:
+    if isinstance(found := locate(file), Database):
+        raise InputError(
+            f"{setting} names a database, and a config may neither run a query nor reach a server. "
+            f"Give it as the option {setting} instead."
+        )
+    return str(found.under(folder))
 
 
 def _toml(value: object) -> str:

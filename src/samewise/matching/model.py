@@ -86,6 +86,7 @@ class Model:
 
 
 def model_from_dict(saved: dict[str, Any]) -> Model:
+    json.dumps(saved, ensure_ascii=False).encode()  # JSON can spell half a character; text cannot.
     fields = tuple(map(field_from_dict, saved["fields"]))
     counts = saved["frequencies"]
     frequencies = Frequencies(
