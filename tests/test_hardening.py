@@ -25,7 +25,7 @@ def test_only_the_variants_change():
         ("city", "Chicgo", "Chicago", 1, 6, "typo", 0.857),
         ("city", "CHICAGO", "Chicago", 1, 6, "formatting", 1.0),
     ]
-    assert "2 variant(s) replaced, in 2 cell(s)" in str(result)
+    assert "2 variants replaced, in 2 cells" in str(result)
     assert harden(result.table, "city").mapping.is_empty()
     assert harden(table, ["city", "born"]).table["born"].to_list() == HARD
 

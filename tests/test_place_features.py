@@ -8,7 +8,6 @@ import pytest
 
 import samewise
 from samewise.config import Config
-from samewise.fields.globe import metres_between
 from samewise.job import dedupe_job, link_job
 from samewise.pipeline import make_records, prepare
 from samewise.places.addresses import parse_addresses
@@ -144,7 +143,7 @@ def test_nearby_gives_just_the_pairs_that_pass_the_three_insights(link):
         (a, b)
         for a, b in combinations(range(len(records)), 2)
         if stems[a] & stems[b]
-        and metres_between(records.points[[a]], records.points[[b]]) <= 3000
+        and records.surroundings.metres([a], [b]) <= 3000
         and (tops[a] == tops[b] or None in (tops[a], tops[b]))
         and (not link or records.side[a] != records.side[b])
     }

@@ -13,7 +13,7 @@ from samewise.candidates import Pairs
 from samewise.config import Config, Side
 from samewise.explanation.explainer import Account, Explainer
 from samewise.explanation.marking import TextRun
-from samewise.explanation.waterfall import shown, waterfall
+from samewise.explanation.waterfall import waterfall
 from samewise.job import Job
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
@@ -21,6 +21,7 @@ from samewise.matching.regression import sigmoid
 from samewise.run import Run, resolve
 from samewise.runtime.errors import InputError
 from samewise.runtime.threads import thread_limit
+from samewise.runtime.wording import shown
 from samewise.summary import Summary
 from samewise.tables import Source, check_output, to_kind_of, write_table
 

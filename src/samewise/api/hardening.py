@@ -17,6 +17,7 @@ from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
+from samewise.runtime.wording import count_of
 from samewise.summary import Summary
 from samewise.tables import (
     Source,
@@ -210,16 +211,17 @@ def _summarise(
         )
     if len(unused := mapping.filter(count=0)):
         doubts.append(
-            f"{len(unused):,} value(s) of the mapping are not in the table, such as "
+            f"The mapping has {count_of(len(unused), 'value')} not in the table, such as "
             f"{unused['value'][0]!r}."
         )
     if len(guessed := used.filter(pl.col("why").is_in(["typo", "ending", "similar"]))):
         doubts.append(
-            f"{len(guessed):,} variant(s) differ in spelling, such as {guessed['value'][0]!r} for "
-            f"{guessed['usual'][0]!r}. To review them, save the mapping, edit it and give it back."
+            f"{count_of(len(guessed), 'variant differs', 'variants differ')} in spelling, such as "
+            f"{guessed['value'][0]!r} for {guessed['usual'][0]!r}. "
+            "To review them, save the mapping, edit it and give it back."
         )
     touched = sum(int(c.alias("").ne_missing(frame[c.name].alias("")).sum()) for c in changed)
-    headline = f"{len(used):,} variant(s) replaced, in {touched:,} cell(s)."
+    headline = f"{count_of(len(used), 'variant')} replaced, in {count_of(touched, 'cell')}."
     if used.is_empty():
         headline = "No variants found: the table is unchanged."
     return Summary(headline=headline, details=details, doubts=tuple(doubts))

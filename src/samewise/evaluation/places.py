@@ -10,7 +10,6 @@ from rapidfuzz.process import cpdist
 
 from samewise.candidates import Pairs
 from samewise.fields.field import Kind
-from samewise.fields.globe import metres_between
 from samewise.fields.records import Records
 from samewise.job import Job
 from samewise.matching.forest import bag
@@ -72,7 +71,7 @@ class Study:
     def of(cls, job: Job) -> Self:
         prepared = prepare(job)
         records, labelled = prepared.records, prepared.labelled
-        if labelled is None or records.points is None:
+        if labelled is None or records.surroundings is None:
             raise InputError("The study needs labels, and a table with positions.")
         candidate = prepared.candidates.holds(labelled.pairs)
         kept = (labelled.match | candidate) & (labelled.pairs.left != labelled.pairs.right)
@@ -85,7 +84,7 @@ class Study:
             features=features.compare(pairs.left, pairs.right),
             identical=_identical(records, pairs),
             edits=cpdist(names[pairs.left], names[pairs.right], scorer=Levenshtein.distance),
-            metres=metres_between(records.points[pairs.left], records.points[pairs.right]),
+            metres=records.surroundings.metres(pairs.left, pairs.right),
         )
 
     def deal(self, size: int, seed: int) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from samewise.explanation.explainer import Account
 from samewise.explanation.marking import TextRun
 from samewise.explanation.steps import Step
+from samewise.runtime.wording import shown
 
 _MOST_LINES = 4  # Of one value.
 _WIDEST_NAME = 20
@@ -60,19 +61,6 @@ def waterfall(account: Account, width: int) -> str:
             break_on_hyphens=False,
         )
     return "\n".join(lines)
-
-
-def shown(text: str) -> str:
-    r"""Spell out the characters that could move a cursor, restyle or reorder.
-
-    >>> print(shown("a\x1b[2Jb"))
-    a\x1b[2Jb
-    """
-    return "".join(char if char.isprintable() else _spelt(char) for char in text)
-
-
-def _spelt(char: str) -> str:
-    return " " if char.isspace() else ascii(char)[1:-1]
 
 
 def _width(runs: Sequence[TextRun]) -> int:

@@ -10,6 +10,7 @@ from samewise.clusters.answers import Answers
 from samewise.clusters.rules import Rules
 from samewise.labels.names import Names, id_of
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import count_of
 
 _CURE = "Correct or remove one of them."
 
@@ -22,8 +23,9 @@ def check_pairs(answers: Answers, names: Names) -> None:
     if len(both):
         shown = "; ".join(" and ".join(_quoted(pair, names)) for pair in each(both[:5]))
         raise InputError(
-            f"The labels contradict each other: {len(both):,} pair(s) are given as both the same "
-            f"and different: {shown}{'; ...' if len(both) > 5 else ''}. Keep one answer for each."
+            f"The labels contradict each other: {count_of(len(both), 'pair is', 'pairs are')} "
+            f"given as both the same and different: {shown}{'; ...' if len(both) > 5 else ''}. "
+            "Keep one answer for each."
         )
 
 
@@ -38,7 +40,8 @@ def check_clusters(answers: Answers, rules: Rules, names: Names) -> None:
     for reason, own in reasons.items():
         if len(clashes := own.clashes(groups)):
             chain = _quoted(shortest_chain(answers.joins(), *each(clashes[:1])[0]), names)
-            more = f" {len(clashes) - 1:,} more pair(s) clash so." if len(clashes) > 1 else ""
+            others = count_of(len(clashes) - 1, "more pair clashes", "more pairs clash")
+            more = f" {others} so." if len(clashes) > 1 else ""
             raise InputError(
                 f"The labels cannot all be obeyed: they say that {' = '.join(chain)}, "
                 f"but {chain[0]} and {chain[-1]} {reason}. {_CURE}{more}"

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from samewise.baskets.ragged import Ragged, row, take_rows, transposed
-from samewise.mining.bits import lowest_one
 from samewise.mining.cover import Cover
 from samewise.mining.similar import augment
+from samewise.runtime.bits import lowest_one
 from samewise.runtime.kernels import Array, kernel
 
 _WIDTH = 32

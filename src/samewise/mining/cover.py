@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from samewise.baskets.ragged import Ragged, row, take_rows, transposed
-from samewise.mining.bits import lowest_one, ones_in
 from samewise.mining.similar import Similar, degree_held
+from samewise.runtime.bits import lowest_one, ones_in
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, inlined, kernel
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from samewise.baskets.ragged import Ragged
 from samewise.fields.strings import offsets_of
-from samewise.mining.bits import lowest_one
+from samewise.runtime.bits import lowest_one
 from samewise.runtime.kernels import Array, inlined, kernel
 
 LONGEST = 62  # An itemset's members are the bits of one integer.

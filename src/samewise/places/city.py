@@ -36,7 +36,7 @@ def city_nodes(records: Records, listings: Listings) -> "csr_array":
     whose address says nothing, go to the bottom node whose centroid is nearest. If the user has
     not said which are which, any record with an address counts as yellow pages.
     """
-    points = np.full((len(records), 3), np.nan) if records.points is None else records.points
+    points = record_points(records)
     paths = _address_paths(records, listings, points)
     by_address = np.array([bool(path) for path in paths], bool)
     if listings.yellow is not None:
@@ -55,6 +55,12 @@ def city_nodes(records: Records, listings: Listings) -> "csr_array":
         moved = located & ~by_address
         node[moved] = bottom[_nearest(centroids, points[moved])]
     return nodes_of([[path] for path in distinct])[node]
+
+
+def record_points(records: Records) -> Array:
+    """Each record's point on the globe, or NaN, even in a table with no positions."""
+    around = records.surroundings
+    return around.points if around else np.full((len(records), 3), np.nan)
 
 
 def _address_paths(records: Records, listings: Listings, points: Array) -> list[Path]:

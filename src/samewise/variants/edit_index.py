@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from samewise.fields.strings import Packed, offsets_of, pack, runs_of
+from samewise.runtime.bits import ones_in
 from samewise.runtime.kernels import Array, inlined, kernel
 from samewise.runtime.threads import batches, parallel_map
 from samewise.similarity.affine_gaps import AffineGaps
@@ -111,12 +112,7 @@ def _letters(chars: Array, offsets: Array) -> Array:
 
 @inlined
 def _ones(bits: np.uint64) -> np.int64:
-    """LLVM makes this one instruction."""
-    bits = bits - (bits >> np.uint64(1) & np.uint64(0x5555555555555555))
-    pairs = np.uint64(0x3333333333333333)
-    bits = (bits & pairs) + (bits >> np.uint64(2) & pairs)
-    bits = bits + (bits >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64(bits * np.uint64(0x0101010101010101) >> np.uint64(56))
+    return np.int64(ones_in(bits))
 
 
 @kernel

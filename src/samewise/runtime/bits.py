@@ -11,5 +11,5 @@ def _ones_in(context: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
 
 
-ones_in = cast(Callable[[int], int], intrinsic(_ones_in))
+ones_in = cast(Callable[[Any], int], intrinsic(_ones_in))
 lowest_one = cast(Callable[[int], int], trailing_zeros)

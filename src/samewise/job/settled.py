@@ -1,0 +1,114 @@
+"""All that the stages are told of one dedupe or link."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from samewise.candidates import Key, Pairs, Search, source_named
+from samewise.clusters.answers import Answers
+from samewise.clusters.rules import Rules
+from samewise.config import Config
+from samewise.fields.field import Field, Kind
+from samewise.fields.records import Records
+from samewise.fields.strings import offsets_of
+from samewise.labels.conflicts import check_pairs
+from samewise.labels.files import labels_frame
+from samewise.labels.names import Names
+from samewise.matching.model import Model
+from samewise.matching.presets import PRESETS, Method, Preset
+from samewise.places.listings import Listings
+from samewise.runtime.errors import InputError
+from samewise.runtime.kernels import Array
+from samewise.tables import as_text, require_columns
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    tables: tuple[pl.DataFrame, ...]  # One, or the two of a link.
+    ids: tuple[pl.Series, ...]  # Of each input.
+    id_names: tuple[str | None, ...]
+    config: Config  # With a field for every column.
+    rules: Rules  # By row.
+    model: Model | None
+    names: Names
+    answers: Answers
+    listings: Listings
+    codes_of: Callable[[str], Array]  # Numbers the rows' cells in a named column.
+
+    def __post_init__(self) -> None:
+        check_pairs(self.answers, self.names)
+        if self.model and self.config.method not in (None, self.model.method):
+            raise InputError(
+                f"The model's method is {self.model.method}, not {self.config.method}. "
+                "Leave the method out, or learn a new model."
+            )
+        by_name = any(n.startswith("nearby") for n in (*self.searches, self.preset.candidates))
+        if by_name and all(field.kind is not Kind.NAME for field in self.fields):
+            raise InputError(
+                "The method zheng and the source nearby compare names, and no column was taken as "
+                'one. Name it in a config: fields = [{columns = ["a"], kind = "name"}].'
+            )
+
+    @property
+    def method(self) -> Method:
+        return self.model.method if self.model else self.config.method or "default"
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.method]
+
+    @cached_property
+    def searches(self) -> dict[str, Search]:
+        """The sources of candidates, by name."""
+        names = self.config.candidates or (self.preset.candidates,)
+        return {name: source_named(name, self.codes_of, self.listings) for name in names}
+
+    @property
+    def link(self) -> bool:
+        return len(self.tables) == 2
+
+    @property
+    def fields(self) -> list[Field]:
+        """The fields that are compared."""
+        return [field for field in self.config.fields if field.kind is not Kind.IGNORE]
+
+    def id_ranks(self) -> Array:
+        """Each row's place among the ids, which breaks ties between identical rows."""
+        return pl.concat([as_text(ids).alias("id") for ids in self.ids]).rank("ordinal").to_numpy()
+
+    def side_of_row(self) -> Array:
+        return np.repeat(np.arange(len(self.tables)), [table.height for table in self.tables])
+
+    def yellow_pages(self) -> Array | None:
+        """Whether each row is from yellow pages, the left table's first; None if that is unsaid."""
+        return self.listings.yellow
+
+    def rows_of(self, records: Records, pairs: Pairs) -> Pairs:
+        """Two rows for each pair of records: of identical rows, those with the first ids."""
+        rows, starts = np.lexsort((self.id_ranks(), records.of_row)), offsets_of(records.copies)
+        second = (pairs.left == pairs.right) & (records.copies[pairs.left] > 1)
+        return Pairs(starts[pairs.left], starts[pairs.right] + second).through(rows)
+
+    def labels_frame(self, rows: Pairs, match: Sequence[str | None] | None = None) -> pl.DataFrame:
+        """Pairs of rows as a labels file holds them, each `match` yes, no, unsure or blank."""
+        return labels_frame(self.names, rows, match)
+
+    def pair_ids(self, rows: Pairs) -> pl.DataFrame:
+        left, right = self.names
+        return pl.DataFrame({"left_id": left.of(rows.left), "right_id": right.of(rows.right)})
+
+    def keep_apart(self) -> list[Array]:
+        """What must be equal, beside the fields, for rows to count as one record."""
+        each_alone = [self.id_ranks() * (codes >= 0) for codes in self.rules.differ]
+        return [*self.rules.agree, *self.rules.differ, *each_alone]
+
+    def keys(self) -> list[Key] | None:
+        """The config's keys as field numbers, less those of columns that are ignored."""
+        if self.config.keys is None:
+            return None
+        number = {name: at for at, field in enumerate(self.fields) for name in field.columns}
+        require_columns(self.tables[0], (name for key in self.config.keys for name in key))
+        return [(number[a], number[b]) for a, b in self.config.keys if {a, b} <= number.keys()]
