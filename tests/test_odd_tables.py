@@ -51,3 +51,9 @@ def test_lists_written_as_text_hold_the_items_that_real_ones_do():
 def test_a_written_list_with_half_a_character_is_plain_text():
     found = samewise.itemsets(pl.DataFrame({"k": [r'["\ud800"]']}), exact=True)
     assert found.text["itemset"].to_list() == [r'{["\ud800"]}']
+
+
+def test_new_records_are_left_whole_if_the_mined_ones_were():
+    mined = pl.DataFrame({"who": ["Lee, Ann", "Ann, Lee"] * 2, "likes": ["tea", "jam"] * 2})
+    found = samewise.predict(mined, mined.select("who"), separator="", exact=True)
+    assert found.text["value"].to_list() == ["tea", "jam"] * 2

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from samewise import pipeline
-from samewise.api.options import File, Sources, listed, read_job, settings
+from samewise.api.options import Sources, listed, read_job, settings
 from samewise.api.pair_tables import question_table
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
@@ -22,6 +22,7 @@ from samewise.matching.questions import Questioner, Questions, implied
 from samewise.matching.unsupervised import learn_unlabelled
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
+from samewise.runtime.locations import FilePath
 from samewise.runtime.threads import thread_limit
 from samewise.tables import Source, to_kind_of
 
@@ -86,7 +87,7 @@ class ActiveLearner:
         id: str | None = None,
         right_id: str | None = None,
         labels: Sources | None = None,
-        config: Config | File | None = None,
+        config: Config | FilePath | None = None,
         threads: int | None = None,
     ) -> None:
         sources, self._threads = listed(table), threads

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.api.options import File, Result, Sources, listed, read_job, settings
+from samewise.api.options import Result, Sources, listed, read_job, settings
 from samewise.candidates import Pairs
 from samewise.config import Config, Side
 from samewise.explanation.explainer import Account, Explainer
@@ -20,6 +20,7 @@ from samewise.matching.presets import Method
 from samewise.matching.regression import sigmoid
 from samewise.run import Run, resolve
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.runtime.threads import thread_limit
 from samewise.runtime.wording import shown
 from samewise.summary import Summary
@@ -47,7 +48,7 @@ def explain(
     right: Source | None = None,
     *,
     pair: Sequence[object],
-    output: File | None = None,
+    output: FilePath | None = None,
     id: str | None = None,
     right_id: str | None = None,
     labels: Sources | None = None,
@@ -60,11 +61,11 @@ def explain(
     duplicate_free: Side | None = None,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
-    categories: File | None = None,
-    city_structure: File | None = None,
+    categories: FilePath | None = None,
+    city_structure: FilePath | None = None,
     yellow_pages: str | None = None,
-    config: Config | File | None = None,
-    model: Model | File | None = None,
+    config: Config | FilePath | None = None,
+    model: Model | FilePath | None = None,
     threads: int | None = None,
 ) -> Explanation:
     """Say why the two rows whose ids are in `pair` matched, or did not.

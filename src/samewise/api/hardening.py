@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 
 from samewise.api.maps import Shapes
-from samewise.api.options import File, listed
+from samewise.api.options import listed
 from samewise.baskets import Cells, split_cells
 from samewise.baskets.interned import from_fields, intern
 from samewise.matching.model import Model
 from samewise.report.notebook import ROWS, notebook_html
 from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.runtime.wording import count_of
@@ -65,17 +66,17 @@ def harden(
     table: Source,
     field: str | Sequence[str],
     *,
-    output: File | None = None,
+    output: FilePath | None = None,
     separator: str | None = None,
     mapping: Source | None = None,
-    save_mapping: File | None = None,
-    report: File | None = None,
+    save_mapping: FilePath | None = None,
+    report: FilePath | None = None,
     method: VariantMethod | None = None,
     measure: MeasureOption = None,
     synonyms: SynonymsOption = None,
     same: PairsOption = None,
     apart: PairsOption = None,
-    model: Model | File | None = None,
+    model: Model | FilePath | None = None,
     threads: int | None = None,
 ) -> Hardened:
     """Replace each variant in the column `field`, or in several, by its usual spelling.

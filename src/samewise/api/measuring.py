@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from samewise.api.options import File, Result, read_job, settings
+from samewise.api.options import Result, read_job, settings
 from samewise.config import Config
 from samewise.evaluation import Accuracy, evaluate_result
 from samewise.evaluation.results import entities_of_rows, entities_of_sides
 from samewise.evaluation.sources import score_sources
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.tables import Source, added_column, read_table, row_ids
 
 
@@ -21,7 +22,7 @@ def evaluate(
     left: Source | None = None,
     right: Source | None = None,
     candidates: str | Sequence[str] = (),
-    config: Config | File | None = None,
+    config: Config | FilePath | None = None,
 ) -> Accuracy:
     """Score the result of `dedupe` or `link` against a truth with the columns `id` and `entity`.
 

@@ -10,7 +10,6 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from samewise.api.options import File
 from samewise.baskets import BasketSource, read_baskets
 from samewise.mining.counting import holders_of
 from samewise.mining.display import Display
@@ -21,8 +20,10 @@ from samewise.mining.similar import Similar
 from samewise.mining.soft import SoftBaskets
 from samewise.mining.splits import ANTECEDENT, CONSEQUENT, WHOLE
 from samewise.report.notebook import ROWS, notebook_html
+from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
+from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary, count_of, shown
@@ -60,7 +61,7 @@ class _Result:
     def summary(self) -> Summary:
         raise NotImplementedError
 
-    def write(self, path: File) -> None:
+    def write(self, path: FilePath) -> None:
         """Parquet and JSON Lines get `frame`, and the flat formats `text`."""
         with advancing("Writing"):
             write_table(self.frame if holds_lists(path) else self.text, path)
@@ -227,8 +228,11 @@ class Rules(_Mined):
             record_count=len(baskets),
         )
 
-    def _write_report(self, path: File) -> None:
+    def write_report(self, path: FilePath) -> None:
+        """Write the web page that `report=` would."""
         from samewise.report.rules import rules_page
+
+        check_report(path, [self.source])
 
         def measures(some: Found) -> pl.DataFrame:
             return replace(self, found=some)._rows(pl.Series).drop("antecedent", "consequent")

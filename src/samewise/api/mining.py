@@ -1,11 +1,11 @@
 """The verbs that mine: `rules`, `itemsets` and `predict`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from samewise.api.engines import Engine, on_spark
 from samewise.api.mined import Itemsets, Predictions, Rules, check_per_record
-from samewise.api.options import File, listed
+from samewise.api.options import listed
 from samewise.baskets import Baskets, BasketSource, read_baskets
 from samewise.matching.model import Model
 from samewise.mining.display import Display
@@ -14,6 +14,7 @@ from samewise.mining.query import Query
 from samewise.mining.soft import SoftBaskets
 from samewise.report.page import check_report
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.tables import check_output
@@ -22,6 +23,7 @@ from samewise.variants import (
     MeasureOption,
     PairsOption,
     SynonymsOption,
+    VariantMethod,
     VariantSettings,
     variant_settings,
 )
@@ -31,12 +33,12 @@ Mined = TypeVar("Mined", Rules, Itemsets)
 
 
 class VariantOptions(TypedDict, total=False):
-    method: Literal["default", "softapriori"] | None
+    method: VariantMethod | None
     measure: MeasureOption
     synonyms: SynonymsOption
     same: PairsOption
     apart: PairsOption
-    model: Model | File | None
+    model: Model | FilePath | None
 
 
 class MiningOptions(VariantOptions, total=False):
@@ -84,8 +86,8 @@ _LISTS = {"require", "forbid", "antecedent", "consequent", "not_antecedent", "no
 def rules(
     baskets: BasketSource,
     *,
-    output: File | None = None,
-    report: File | None = None,
+    output: FilePath | None = None,
+    report: FilePath | None = None,
     engine: Engine | None = None,
     master: str | None = None,
     **options: Unpack[RuleOptions],
@@ -107,12 +109,12 @@ def rules(
         return spark.rules(baskets, output, report, master, dict(options))
     found = mine(Rules, Miner.rules, baskets, output, dict(options), report=report)
     if report is not None:
-        found._write_report(report)
+        found.write_report(report)
     return found
 
 
 def itemsets(
-    baskets: BasketSource, *, output: File | None = None, **options: Unpack[ItemsetOptions]
+    baskets: BasketSource, *, output: FilePath | None = None, **options: Unpack[ItemsetOptions]
 ) -> Itemsets:
     """Find the sets of items that are in at least `min_support` of the baskets, as in `rules`.
 
@@ -127,7 +129,7 @@ def predict(
     baskets: BasketSource,
     records: BasketSource | None = None,
     *,
-    output: File | None = None,
+    output: FilePath | None = None,
     per_record: int = 5,
     **options: Unpack[RuleOptions],
 ) -> Predictions:
@@ -158,11 +160,11 @@ def mine(
     result: type[Mined],
     find: Callable[[Miner], Found],
     source: BasketSource,
-    output: File | None,
+    output: FilePath | None,
     options: dict[str, Any],
     *other_inputs: object,
     write: bool = True,
-    report: File | None = None,
+    report: FilePath | None = None,
     read: Callable[..., Baskets] = read_baskets,
     miner_type: type[Miner] = Miner,
 ) -> Mined:

@@ -16,13 +16,12 @@ from samewise.report.notebook import ROWS, first_duplicates, notebook_html
 from samewise.report.page import check_report
 from samewise.run import Run
 from samewise.runtime.errors import InputError
-from samewise.runtime.locations import locate
+from samewise.runtime.locations import FilePath, locate
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
 from samewise.tables import Source, check_output, check_writable, read_table, write_table
 
-File = str | PathLike[str]
 Sources = Source | Sequence[Source]
 
 
@@ -53,12 +52,12 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
-    table: File | None = None
-    merged: File | None = None
-    review: File | None = None
-    config: File | None = None
-    model: File | None = None
-    report: File | None = None
+    table: FilePath | None = None
+    merged: FilePath | None = None
+    review: FilePath | None = None
+    config: FilePath | None = None
+    model: FilePath | None = None
+    report: FilePath | None = None
 
     def check(self, *inputs: object, placed: bool = False) -> None:
         """Fail before the work starts if a file cannot be written, or would replace another.
@@ -103,7 +102,7 @@ def read_job(
     tables: Sequence[Source],
     right: Source | None,
     config: Config,
-    model: Model | File | None = None,
+    model: Model | FilePath | None = None,
     labels: Sources | None = None,
 ) -> Job:
     """The job of linking the one of `tables` to `right`, or, with none, of deduplicating them."""
@@ -124,7 +123,7 @@ def read_job(
         return dedupe_job(frames, config, model, listed(labels), sources)
 
 
-def settings(config: Config | File | None, **options: Any) -> Config:
+def settings(config: Config | FilePath | None, **options: Any) -> Config:
     """The config, overridden by each of the `options` that was given."""
     if not isinstance(config, Config):
         config = Config() if config is None else Config.load(config)

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from samewise.api.options import File
 from samewise.candidates import Pairs
 from samewise.clusters.rows import RowLinks
 from samewise.job import Job
@@ -15,7 +14,7 @@ from samewise.matching.threshold import DOUBTFUL
 from samewise.pipeline import Outcome
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
-from samewise.runtime.locations import locate
+from samewise.runtime.locations import FilePath, locate
 from samewise.tables import free_name
 
 
@@ -23,7 +22,7 @@ from samewise.tables import free_name
 class Review:
     """Where to write the pairs whose probability is from `low` up to `high`."""
 
-    path: File | None
+    path: FilePath | None
     low: float | None
     high: float | None
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from samewise.api.maps import Shapes
-from samewise.api.options import File
 from samewise.clusters.closure import components
 from samewise.clusters.rows import RowLinks
 from samewise.job import Job
 from samewise.merging import Merged, Merger
 from samewise.runtime.kernels import Array
+from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.tables import Source, to_kind_of, write_table
@@ -33,7 +33,7 @@ class MergedRecords:
     def table(self) -> Any:
         return to_kind_of(self._merged.table, self.like)
 
-    def write(self, path: File | None, shapes: Shapes) -> None:
+    def write(self, path: FilePath | None, shapes: Shapes) -> None:
         if path is not None:
             write_table(self._merged.table, path, shapes.for_records(self._merged))
 

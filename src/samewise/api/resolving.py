@@ -7,7 +7,7 @@ import polars as pl
 from samewise import pipeline
 from samewise.api.engines import Engine, on_spark
 from samewise.api.maps import Shapes
-from samewise.api.options import File, Outputs, Result, Sources, listed, read_job, settings
+from samewise.api.options import Outputs, Result, Sources, listed, read_job, settings
 from samewise.api.pair_tables import Review, link_table
 from samewise.api.records import MergedRecords, linked_entities
 from samewise.clusters.rows import RowClusters
@@ -17,6 +17,7 @@ from samewise.matching.model import Model
 from samewise.matching.presets import Method
 from samewise.merging import merger_of
 from samewise.run import Run
+from samewise.runtime.locations import FilePath
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_clusters, summarise_links
 from samewise.tables import Source, free_name, to_kind_of, with_columns_like
@@ -25,16 +26,16 @@ from samewise.tables import Source, free_name, to_kind_of, with_columns_like
 def dedupe(
     table: Sources,
     *,
-    output: File | None = None,
-    merged: File | None = None,
+    output: FilePath | None = None,
+    merged: FilePath | None = None,
     merge: str | Sequence[str] = (),
-    report: File | None = None,
+    report: FilePath | None = None,
     id: str | None = None,
     labels: Sources | None = None,
     entity: str | None = None,
     threshold: float | None = None,
     min_precision: float | None = None,
-    review: File | None = None,
+    review: FilePath | None = None,
     review_low: float | None = None,
     review_high: float | None = None,
     must_agree: str | Sequence[str] = (),
@@ -42,13 +43,13 @@ def dedupe(
     across_sources: bool = False,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
-    categories: File | None = None,
-    city_structure: File | None = None,
+    categories: FilePath | None = None,
+    city_structure: FilePath | None = None,
     yellow_pages: str | None = None,
-    config: Config | File | None = None,
-    model: Model | File | None = None,
-    save_config: File | None = None,
-    save_model: File | None = None,
+    config: Config | FilePath | None = None,
+    model: Model | FilePath | None = None,
+    save_config: FilePath | None = None,
+    save_model: FilePath | None = None,
     threads: int | None = None,
     engine: Engine | None = None,
     master: str | None = None,
@@ -130,30 +131,30 @@ def link(
     left: Source,
     right: Source,
     *,
-    output: File | None = None,
-    merged: File | None = None,
+    output: FilePath | None = None,
+    merged: FilePath | None = None,
     merge: str | Sequence[str] = (),
-    report: File | None = None,
+    report: FilePath | None = None,
     id: str | None = None,
     right_id: str | None = None,
     labels: Sources | None = None,
     entity: str | None = None,
     threshold: float | None = None,
     min_precision: float | None = None,
-    review: File | None = None,
+    review: FilePath | None = None,
     review_low: float | None = None,
     review_high: float | None = None,
     must_agree: str | Sequence[str] = (),
     duplicate_free: Side | None = None,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
-    categories: File | None = None,
-    city_structure: File | None = None,
+    categories: FilePath | None = None,
+    city_structure: FilePath | None = None,
     yellow_pages: str | None = None,
-    config: Config | File | None = None,
-    model: Model | File | None = None,
-    save_config: File | None = None,
-    save_model: File | None = None,
+    config: Config | FilePath | None = None,
+    model: Model | FilePath | None = None,
+    save_config: FilePath | None = None,
+    save_model: FilePath | None = None,
     threads: int | None = None,
     engine: Engine | None = None,
     master: str | None = None,

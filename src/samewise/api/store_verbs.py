@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from samewise.api.options import File, Sources
+from samewise.api.options import Sources
 from samewise.api.stored import Found, Stored
 from samewise.api.storing import Store
 from samewise.matching.model import Model
+from samewise.runtime.locations import FilePath
 from samewise.store.incoming import Incoming
 
 
 def lookup(
-    store: File,
+    store: FilePath,
     records: Incoming,
     *,
-    output: File | None = None,
+    output: FilePath | None = None,
     limit: int = 1,
     threshold: float | None = None,
 ) -> Found:
@@ -23,11 +24,11 @@ def lookup(
 
 
 def add(
-    store: File,
+    store: FilePath,
     records: Incoming | None = None,
     *,
     labels: Sources | None = None,
-    output: File | None = None,
+    output: FilePath | None = None,
     threads: int | None = None,
 ) -> Stored:
     """Take new or changed records, and labels, as `Store.add` does."""
@@ -35,16 +36,16 @@ def add(
         return opened.add(records, labels=labels, output=output, threads=threads)
 
 
-def remove(store: File, ids: Any, *, threads: int | None = None) -> Stored:
+def remove(store: FilePath, ids: Any, *, threads: int | None = None) -> Stored:
     """Erase rows, as `Store.remove` does."""
     with Store(store) as opened:
         return opened.remove(ids, threads=threads)
 
 
 def refit(
-    store: File,
+    store: FilePath,
     *,
-    model: Model | File | None = None,
+    model: Model | FilePath | None = None,
     threshold: float | None = None,
     threads: int | None = None,
 ) -> Stored:
@@ -53,7 +54,9 @@ def refit(
         return opened.refit(model=model, threshold=threshold, threads=threads)
 
 
-def export(store: File, *, output: File | None = None, changes: File | None = None) -> Stored:
+def export(
+    store: FilePath, *, output: FilePath | None = None, changes: FilePath | None = None
+) -> Stored:
     """Give the current table, as `Store.export` does."""
     with Store(store) as opened:
         return opened.export(output=output, changes=changes)

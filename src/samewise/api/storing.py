@@ -11,11 +11,12 @@ import polars as pl
 
 from samewise import pipeline
 from samewise.api.maps import Shapes
-from samewise.api.options import File, Sources, listed, read_job, settings
+from samewise.api.options import Sources, listed, read_job, settings
 from samewise.api.stored import Found, Stored, changes_table, ids_in_words, with_clusters
 from samewise.config import Config
 from samewise.matching.model import Model
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
 from samewise.store import changing, fitting, identity
@@ -33,7 +34,7 @@ from samewise.tables.text import cell_text
 def index(
     table: Source,
     *,
-    output: File,
+    output: FilePath,
     id: str | None = None,
     labels: Sources | None = None,
     entity: str | None = None,
@@ -41,9 +42,9 @@ def index(
     min_precision: float | None = None,
     must_agree: str | Sequence[str] = (),
     must_differ: str | Sequence[str] = (),
-    categories: File | None = None,
-    config: Config | File | None = None,
-    model: Model | File | None = None,
+    categories: FilePath | None = None,
+    config: Config | FilePath | None = None,
+    model: Model | FilePath | None = None,
     threads: int | None = None,
 ) -> Stored:
     """Resolve a table as `dedupe` does, and keep it in the new store `output`.
@@ -76,7 +77,7 @@ def index(
 class Store:
     """An open store, for many lookups or changes. Threads may share it, and processes its file."""
 
-    def __init__(self, store: File) -> None:
+    def __init__(self, store: FilePath) -> None:
         self._file = StoreFile(store)
         self._setup: tuple[int, Setup] | None = None  # With its revision.
         try:
@@ -126,7 +127,7 @@ class Store:
         self,
         records: Incoming,
         *,
-        output: File | None = None,
+        output: FilePath | None = None,
         limit: int = 1,
         threshold: float | None = None,
     ) -> Found:
@@ -163,7 +164,7 @@ class Store:
         records: Incoming | None = None,
         *,
         labels: Sources | None = None,
-        output: File | None = None,
+        output: FilePath | None = None,
         threads: int | None = None,
     ) -> Stored:
         """Take new records, and changed ones in place of those with their ids; then any `labels`.
@@ -215,7 +216,7 @@ class Store:
     def refit(
         self,
         *,
-        model: Model | File | None = None,
+        model: Model | FilePath | None = None,
         threshold: float | None = None,
         threads: int | None = None,
     ) -> Stored:
@@ -232,7 +233,7 @@ class Store:
         summary = replace(summary, details=summary.details | ids_in_words(changes))
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
-    def export(self, *, output: File | None = None, changes: File | None = None) -> Stored:
+    def export(self, *, output: FilePath | None = None, changes: FilePath | None = None) -> Stored:
         """Every row, in order of arrival, with `cluster_id` and `confidence`.
 
         The result's `changes`, which that option writes to a file, are all there have ever been.
@@ -261,7 +262,7 @@ class Store:
         with self._file.reading() as db:
             return _current(db, cluster_id)
 
-    def entity(self, cluster_id: int, *, output: File | None = None) -> Stored:
+    def entity(self, cluster_id: int, *, output: FilePath | None = None) -> Stored:
         """The rows of an entity, or of its `successor`."""
         check_output(output, [self.path])
         with self._viewing(self._file.reading()) as view:

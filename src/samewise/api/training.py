@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from samewise import pipeline
-from samewise.api.options import File, Outputs, Result, Sources, listed, read_job, settings
+from samewise.api.options import Outputs, Result, Sources, listed, read_job, settings
 from samewise.candidates import Pairs
 from samewise.config import Config
 from samewise.labels.files import read_pairs
 from samewise.matching.model import Model
 from samewise.matching.presets import Method
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.runtime.threads import thread_limit
 from samewise.summary import summarise_scores, summarise_training
 from samewise.tables import Source, to_kind_of
@@ -24,18 +25,18 @@ def train(
     *,
     labels: Sources | None = None,
     entity: str | None = None,
-    output: File | None = None,
+    output: FilePath | None = None,
     id: str | None = None,
     right_id: str | None = None,
     threshold: float | None = None,
     min_precision: float | None = None,
     method: Method | None = None,
     candidates: str | Sequence[str] = (),
-    categories: File | None = None,
-    city_structure: File | None = None,
+    categories: FilePath | None = None,
+    city_structure: FilePath | None = None,
     yellow_pages: str | None = None,
-    config: Config | File | None = None,
-    save_config: File | None = None,
+    config: Config | FilePath | None = None,
+    save_config: FilePath | None = None,
     threads: int | None = None,
 ) -> Result:
     """Learn a model for one table, or for linking it to `right`, and save it as `output`.
@@ -83,17 +84,17 @@ def score(
     right: Source | None = None,
     *,
     pairs: Source,
-    model: Model | File,
-    output: File | None = None,
+    model: Model | FilePath,
+    output: FilePath | None = None,
     id: str | None = None,
     right_id: str | None = None,
     threshold: float | None = None,
     min_precision: float | None = None,
     candidates: str | Sequence[str] = (),
-    categories: File | None = None,
-    city_structure: File | None = None,
+    categories: FilePath | None = None,
+    city_structure: FilePath | None = None,
     yellow_pages: str | None = None,
-    config: Config | File | None = None,
+    config: Config | FilePath | None = None,
     threads: int | None = None,
 ) -> Result:
     """Score the `pairs`, a table of `left_id` and `right_id` whose `match` is never read.

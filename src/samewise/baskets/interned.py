@@ -26,7 +26,7 @@ class Baskets:
     offsets: Array  # int64. Record r holds items[offsets[r]:offsets[r + 1]],
     items: Array  # int32: each once, in the order of their fields.
     ids: pl.Series  # What each record is called.
-    separators: tuple[str | None, ...] = ()  # Where each field's text was cut, if it was.
+    separators: tuple[str | None, ...] = ()  # Where each field's text was, or was to be, cut.
     notes: tuple[str, ...] = ()  # What was guessed in reading them.
 
     def __len__(self) -> int:

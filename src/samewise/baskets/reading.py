@@ -13,6 +13,7 @@ from samewise.baskets.cells import is_filled, split_cells
 from samewise.baskets.interned import ITEM, Baskets, from_fields
 from samewise.baskets.lists import from_lines, from_lists
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import count_of
 from samewise.tables import (
     Source,
     as_text,
@@ -116,7 +117,7 @@ class Layout:
                 mark = separator or like.separators[known.index(name)]
                 numbers = like.values[known.index(name)].dtype != pl.String
             cells = split_cells(frame[name], mark, numbers=numbers)
-            separators.append(cells.separator)
+            separators.append(cells.separator or separator)
             if separator is None and cells.separator:
                 notes.append(f"{name!r} was split at {cells.separator!r}.")
             items[name] = (records[cells.rows], cells.items)
@@ -158,7 +159,7 @@ def _group(column: pl.Series) -> tuple[pl.Series, Any]:
     if len(blank := (~is_filled(keys)).arg_true()):
         raise InputError(
             f"Column {name!r} cannot say which basket a row is in: it is blank in "
-            f"{len(blank):,} row(s), such as row {blank[0] + 1:,}. Fill or remove them."
+            f"{count_of(len(blank), 'row')}, such as row {blank[0] + 1:,}. Fill or remove them."
         )
     rows = keys.alias("key").to_frame().with_row_index()
     firsts = rows.select(pl.col("index").min().over("key")).to_series().to_numpy()

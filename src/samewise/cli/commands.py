@@ -1,4 +1,4 @@
-"""The verbs and their options."""
+"""The commands that resolve records and measure the result, and those that make test data."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import samewise
-from samewise.cli.app import app, run
+from samewise.cli.app import app
 from samewise.cli.engines import EngineName, Master, engine_for
 from samewise.cli.options import (
     Candidates,
@@ -40,6 +40,7 @@ from samewise.cli.options import (
     file_option,
     table_argument,
 )
+from samewise.cli.verbs import call_verb, run_verb
 
 
 @app.command()
@@ -79,40 +80,7 @@ def dedupe(
     master: Master = None,
 ) -> None:
     """Write every row with a cluster_id that its duplicates share."""
-    run(
-        lambda: samewise.dedupe(
-            files,
-            output=output,
-            merged=merged,
-            merge=merge or (),
-            report=report,
-            id=id,
-            labels=labels,
-            entity=entity,
-            threshold=threshold,
-            min_precision=min_precision,
-            review=review,
-            review_low=review_low,
-            review_high=review_high,
-            must_agree=must_agree or (),
-            must_differ=must_differ or (),
-            across_sources=across_sources,
-            method=method.value if method else None,
-            candidates=candidates or (),
-            categories=categories,
-            city_structure=city_structure,
-            yellow_pages=yellow_pages,
-            config=config,
-            model=model,
-            save_config=save_config,
-            save_model=save_model,
-            threads=threads,
-            engine=engine_for(engine, output),
-            master=master,
-        ),
-        output,
-        threads,
-    )
+    run_verb("dedupe", locals() | {"engine": engine_for(engine, output)}, "files")
 
 
 @app.command()
@@ -153,41 +121,7 @@ def link(
     master: Master = None,
 ) -> None:
     """Write a row for each match between two tables."""
-    run(
-        lambda: samewise.link(
-            left,
-            right,
-            output=output,
-            merged=merged,
-            merge=merge or (),
-            report=report,
-            id=id,
-            right_id=right_id,
-            labels=labels,
-            entity=entity,
-            threshold=threshold,
-            min_precision=min_precision,
-            review=review,
-            review_low=review_low,
-            review_high=review_high,
-            must_agree=must_agree or (),
-            duplicate_free=duplicate_free.value if duplicate_free else None,
-            method=method.value if method else None,
-            candidates=candidates or (),
-            categories=categories,
-            city_structure=city_structure,
-            yellow_pages=yellow_pages,
-            config=config,
-            model=model,
-            save_config=save_config,
-            save_model=save_model,
-            threads=threads,
-            engine=engine_for(engine, output),
-            master=master,
-        ),
-        output,
-        threads,
-    )
+    run_verb("link", locals() | {"engine": engine_for(engine, output)}, "left", "right")
 
 
 @app.command()
@@ -211,29 +145,7 @@ def train(
     threads: Threads = None,
 ) -> None:
     """Learn a model from labels."""
-    run(
-        lambda: samewise.train(
-            file,
-            right,
-            labels=labels,
-            entity=entity,
-            output=output,
-            id=id,
-            right_id=right_id,
-            threshold=threshold,
-            min_precision=min_precision,
-            method=method.value if method else None,
-            candidates=candidates or (),
-            categories=categories,
-            city_structure=city_structure,
-            yellow_pages=yellow_pages,
-            config=config,
-            save_config=save_config,
-            threads=threads,
-        ),
-        output,
-        threads,
-    )
+    run_verb("train", locals(), "file", "right")
 
 
 @app.command()
@@ -255,27 +167,7 @@ def score(
     threads: Threads = None,
 ) -> None:
     """Write the probability that each of some pairs is a match."""
-    run(
-        lambda: samewise.score(
-            file,
-            right,
-            pairs=pairs,
-            model=model,
-            output=output,
-            id=id,
-            right_id=right_id,
-            threshold=threshold,
-            min_precision=min_precision,
-            candidates=candidates or (),
-            categories=categories,
-            city_structure=city_structure,
-            yellow_pages=yellow_pages,
-            config=config,
-            threads=threads,
-        ),
-        output,
-        threads,
-    )
+    run_verb("score", locals(), "file", "right")
 
 
 @app.command()
@@ -292,17 +184,7 @@ def evaluate(
     config: ConfigFile = None,
 ) -> None:
     """Print the precision, recall and F1 of a result, and the recall and cost of candidates."""
-    accuracy = samewise.evaluate(
-        result,
-        truth,
-        id=id,
-        right_id=right_id,
-        left=left,
-        right=right,
-        candidates=candidates or (),
-        config=config,
-    )
-    print(accuracy)
+    print(call_verb("evaluate", locals()))
 
 
 @app.command()

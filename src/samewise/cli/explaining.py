@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Option
 
-import samewise
 from samewise.cli.app import app
 from samewise.cli.options import (
     Candidates,
@@ -31,6 +30,7 @@ from samewise.cli.options import (
     table_argument,
 )
 from samewise.cli.progress import showing_progress
+from samewise.cli.verbs import call_verb
 
 
 @app.command()
@@ -65,34 +65,12 @@ def explain(
     threads: Threads = None,
 ) -> None:
     """Show why two rows matched or did not. Give the options that dedupe or link was given."""
+    options = dict(locals())
+    if not options.pop("dedupe") and len(files) == 2:
+        options["files"], options["right"] = files
     if threads is not None:
         os.environ["POLARS_MAX_THREADS"] = str(threads)
-
-    link = len(files) == 2 and not dedupe
     with showing_progress():
-        explanation = samewise.explain(
-            files[0] if link else files,
-            files[1] if link else None,
-            pair=pair,
-            output=output,
-            id=id,
-            right_id=right_id,
-            labels=labels,
-            entity=entity,
-            threshold=threshold,
-            min_precision=min_precision,
-            must_agree=must_agree or (),
-            must_differ=must_differ or (),
-            across_sources=across_sources,
-            duplicate_free=duplicate_free.value if duplicate_free else None,
-            method=method.value if method else None,
-            candidates=candidates or (),
-            categories=categories,
-            city_structure=city_structure,
-            yellow_pages=yellow_pages,
-            config=config,
-            model=model,
-            threads=threads,
-        )
+        explanation = call_verb("explain", options, "files")
     sys.stdout.buffer.write(f"{explanation}\n".encode())
     sys.stdout.buffer.flush()

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-import samewise
-from samewise.cli.app import app, run
+from samewise.cli.app import app
 from samewise.cli.options import Output, Report, Threads, column_option, file_option, table_argument
 from samewise.cli.variant_options import (
     Apart,
@@ -16,6 +15,7 @@ from samewise.cli.variant_options import (
     VariantMethodName,
     VariantModel,
 )
+from samewise.cli.verbs import run_verb
 
 
 @app.command()
@@ -42,23 +42,4 @@ def harden(
     threads: Threads = None,
 ) -> None:
     """Write the table with each variant in a column replaced by its usual spelling."""
-    run(
-        lambda: samewise.harden(
-            file,
-            field,
-            output=output,
-            separator=separator,
-            mapping=mapping,
-            save_mapping=save_mapping,
-            report=report,
-            method=method.value if method else None,
-            measure=measure,
-            synonyms=synonyms,
-            same=same,
-            apart=apart,
-            model=model,
-            threads=threads,
-        ),
-        output,
-        threads,
-    )
+    run_verb("harden", locals(), "file")

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-import samewise
 from samewise.cli.app import app, run
 from samewise.cli.engines import EngineName, Master, engine_for
 from samewise.cli.options import Id, Output, Report, Threads, column_option, table_argument
@@ -18,6 +17,7 @@ from samewise.cli.variant_options import (
     VariantMethodName,
     VariantModel,
 )
+from samewise.cli.verbs import call_verb
 
 
 def _items(help: str) -> Any:
@@ -28,7 +28,9 @@ def _flag(name: str, help: str) -> Any:
     return Option(name, help=help)
 
 
-File = Annotated[Path, table_argument("A table, or a .txt or .dat file with one basket a line.")]
+BasketFile = Annotated[
+    Path, table_argument("A table, or a .txt or .dat file with one basket a line.")
+]
 Fields = Annotated[
     list[str] | None, column_option("A column of items. Default: all but the id. Repeatable.")
 ]
@@ -62,9 +64,9 @@ Significance = Annotated[
 Prune = Annotated[bool, _flag("--prune", "Drop a rule if a more general one is as confident.")]
 
 
-def _run(verb: str, file: Path, **options: Any) -> None:
+def _run(verb: str, options: dict[str, Any]) -> None:
     def job() -> SimpleNamespace:
-        result = getattr(samewise, verb)(file, **options)
+        result = call_verb(verb, options, "file")
         table = result.text if options["output"] is None else None
         return SimpleNamespace(table=table, summary=result.summary)
 
@@ -73,7 +75,7 @@ def _run(verb: str, file: Path, **options: Any) -> None:
 
 @app.command()
 def rules(
-    file: File,
+    file: BasketFile,
     output: Output = None,
     report: Report = None,
     field: Fields = None,
@@ -121,13 +123,12 @@ def rules(
     master: Master = None,
 ) -> None:
     """Write the association rules that hold once variant spellings count together."""
-    options: dict[str, Any] = locals() | {"engine": engine_for(engine, output)}
-    _run("rules", **options)
+    _run("rules", locals() | {"engine": engine_for(engine, output)})
 
 
 @app.command()
 def itemsets(
-    file: File,
+    file: BasketFile,
     output: Output = None,
     field: Fields = None,
     separator: Separator = None,
@@ -154,12 +155,12 @@ def itemsets(
     threads: Threads = None,
 ) -> None:
     """Write the sets of items that are often together."""
-    _run("itemsets", **locals())
+    _run("itemsets", locals())
 
 
 @app.command()
 def predict(
-    file: File,
+    file: BasketFile,
     records: Annotated[
         Path | None, table_argument("The records to complete. Default: those of FILE.")
     ] = None,
@@ -196,4 +197,4 @@ def predict(
     threads: Threads = None,
 ) -> None:
     """Write the items that the rules of FILE expect in each record and do not find."""
-    _run("predict", **locals())
+    _run("predict", locals())

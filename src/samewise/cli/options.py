@@ -1,26 +1,14 @@
 """The options that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from samewise.matching.presets import Method
 from samewise.runtime.locations import locate
 
-
-class Side(StrEnum):
-    both = "both"
-    left = "left"
-    right = "right"
-    neither = "neither"
-
-
-class Method(StrEnum):
-    default = "default"
-    marlin = "marlin"
-    sum = "sum"
-    zheng = "zheng"
+Side = Literal["both", "left", "right", "neither"]
 
 
 def file_option(help: str, *flags: str) -> Any:

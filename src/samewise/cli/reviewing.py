@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-import samewise
 from samewise.cli.app import app, run
 from samewise.cli.options import ConfigFile, Id, RightId, RightTable, Table, Threads, file_option
+from samewise.cli.verbs import call_verb
 
 
 @app.command()
@@ -28,20 +28,6 @@ def review(
     threads: Threads = None,
 ) -> None:
     """Label the most useful pairs, correct clusters and approve variants, in a browser."""
+    options = dict(locals())
     gc.enable()  # Unlike the other commands, this one runs for hours.
-    run(
-        lambda: samewise.review(
-            file,
-            right,
-            labels=labels,
-            mapping=mapping,
-            id=id,
-            right_id=right_id,
-            config=config,
-            port=port,
-            browser=browser,
-            threads=threads,
-        ),
-        labels,
-        threads,
-    )
+    run(lambda: call_verb("review", options, "file", "right"), labels, threads)

@@ -1,21 +1,14 @@
 """The options that say what counts as a variant, for the commands that harden and mine."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from samewise.cli.options import file_option
 
-
-class VariantMethod(StrEnum):
-    default = "default"
-    softapriori = "softapriori"
-
-
 VariantMethodName = Annotated[
-    VariantMethod | None,
+    Literal["default", "softapriori"] | None,
     Option(help="default weighs the evidence in the data; softapriori is similarity from 0.7."),
 ]
 Measures = Annotated[

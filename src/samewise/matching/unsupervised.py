@@ -54,7 +54,7 @@ def learn_from(
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     compared = compare(records, sample.pairs)
     checked = checked_log_odds(records, sample, compared, find_traits(records, people=people))
-    impose = partial((known or Labelled(sample.pairs[:0], np.empty(0, bool))).imposed, sample.pairs)
+    impose = partial((known or Labelled.none()).imposed, sample.pairs)
     checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)

@@ -10,12 +10,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from samewise.api.options import File, read_job, settings
+from samewise.api.options import read_job, settings
 from samewise.api.review.session import Session
 from samewise.api.review.spellings import Spellings
 from samewise.config import Config
 from samewise.runtime.errors import InputError
-from samewise.runtime.locations import locate
+from samewise.runtime.locations import FilePath, locate
 from samewise.runtime.threads import thread_limit
 from samewise.summary import Summary
 from samewise.tables import Source, check_writable, to_kind_of
@@ -36,11 +36,11 @@ def review(
     table: Source,
     right: Source | None = None,
     *,
-    labels: File,
-    mapping: File | None = None,
+    labels: FilePath,
+    mapping: FilePath | None = None,
     id: str | None = None,
     right_id: str | None = None,
-    config: Config | File | None = None,
+    config: Config | FilePath | None = None,
     port: int | None = None,
     browser: bool = True,
     threads: int | None = None,
@@ -76,9 +76,9 @@ def review(
 def reviewing(
     table: Source,
     right: Source | None,
-    labels: File,
+    labels: FilePath,
     *,
-    mapping: File | None = None,
+    mapping: FilePath | None = None,
     config: Config | None = None,
     port: int | None = None,
     threads: int | None = None,

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from samewise.api.options import File
 from samewise.api.storing import Store
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.web.serving import listen, serving
 from samewise.web.store_routes import store_app
 
@@ -15,7 +15,7 @@ _SHORTEST_TOKEN = 16
 
 
 def serve(
-    store: File, *, host: str = "127.0.0.1", port: int = 8000, token: str | None = None
+    store: FilePath, *, host: str = "127.0.0.1", port: int = 8000, token: str | None = None
 ) -> None:
     """Answer lookups, additions and OpenRefine's reconciliation over HTTP, until Ctrl-C.
 
@@ -34,7 +34,7 @@ def serve(
 
 @contextmanager
 def served(
-    store: File, *, host: str = "127.0.0.1", port: int = 0, token: str | None = None
+    store: FilePath, *, host: str = "127.0.0.1", port: int = 0, token: str | None = None
 ) -> Iterator[str]:
     """Serve during the block, at the address that is yielded."""
     if token is None and host not in _LOOPBACK:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from samewise.api.active import Interview, check_obeyable
-from samewise.api.options import File, Result
+from samewise.api.options import Result
 from samewise.api.resolving import dedupe, link
 from samewise.api.review.cells import Cells, Shown
 from samewise.api.review.clustering import Clustering, same_answers
@@ -26,6 +26,7 @@ from samewise.matching.linear import LinearScorer
 from samewise.matching.questions import Questions
 from samewise.run import resolve
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 
 
 class Contradiction(Exception):
@@ -43,7 +44,7 @@ class Session:
     changes, for `undo`.
     """
 
-    def __init__(self, job: Job, config: Config, labels: File) -> None:
+    def __init__(self, job: Job, config: Config, labels: FilePath) -> None:
         """`job` was read with `config`, and with no labels."""
         self.job, self._config = job, config
         self.book = LabelBook(labels, job.names, job.answers.entity, partial(check_obeyable, job))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from samewise.api.hardening import harden
-from samewise.api.options import File
 from samewise.api.review.cells import Shown
 from samewise.explanation import marked
 from samewise.labels.ledger import Ledger
 from samewise.runtime.errors import InputError
+from samewise.runtime.locations import FilePath
 from samewise.tables import require_columns
 from samewise.variants.mapping import replacements
 
@@ -23,7 +23,7 @@ Decision = tuple[str, str | None, str | None]
 class Spellings:
     """A variant that is turned down maps to itself, so that it is not offered again."""
 
-    def __init__(self, tables: Sequence[pl.DataFrame], mapping: File) -> None:
+    def __init__(self, tables: Sequence[pl.DataFrame], mapping: FilePath) -> None:
         self._tables = tables
         self._ledger = Ledger(mapping, pl.DataFrame(schema=dict.fromkeys(_COLUMNS, pl.String)))
         self._found: dict[tuple[int, str], pl.DataFrame] = {}
