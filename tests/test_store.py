@@ -115,6 +115,15 @@ def test_a_lookup_takes_some_of_the_columns_but_not_none_or_a_misspelt_key(store
         store.lookup({"lastname": "x"})
 
 
+def test_another_source_may_head_its_columns_and_write_its_dates_its_own_way(store):
+    rows = store.add([ZED | {"birth_date": "1931-03-04"}, {"id": "z2"}]).table[:, :-2]
+    expected = store.lookup(rows).matches[0]
+    theirs = rows.with_columns(birth_date=pl.Series(["4/3/1931", "25/3/1950"]))
+    theirs = theirs.rename(lambda name: f" {name.upper()}")
+    assert store.lookup(theirs).matches[0] == expected != store.lookup(theirs[0]).matches[0]
+    assert "2 changed" in str(store.add(theirs))
+
+
 def test_the_same_batch_twice_changes_nothing(store, people):
     decision = label(*two_strangers(store), "yes")
     first = store.add(people[360:], labels=decision)

@@ -134,7 +134,7 @@ class Store:
         """Find the entity of each record of a table, of a dictionary, or of a list of those.
 
         Each gets up to `limit` entities whose probability reaches `threshold`, by default the
-        store's. No record affects another's answer, and nothing is changed.
+        store's. The records are not compared with each other, and nothing is changed.
         """
         if not 1 <= limit <= MOST_MATCHES:
             raise InputError(f"The limit is from 1 to {MOST_MATCHES}, not {limit}.")

@@ -3,7 +3,8 @@
 import html
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -34,6 +35,8 @@ MONTHS = (
     *("jul|juil|lug", "aug|aou|ago", "sep|set", "oct|okt|ott|outu", "nov", "dec|dez|dic"),
 )
 
+_Choice = Callable[[Array, Array], tuple[Array, bool]]
+
 
 def clean(cells: pl.Series, kind: Kind) -> pl.Series:
     """Clean each cell. Pass distinct cells: the work is per cell.
@@ -44,14 +47,19 @@ def clean(cells: pl.Series, kind: Kind) -> pl.Series:
     return clean_texts(texts_of(cells), kind)[0].to_series()
 
 
-def clean_texts(cells: Texts, kind: Kind, usual: bool | None = None) -> tuple[Texts, bool | None]:
+def clean_texts(
+    cells: Texts, kind: Kind, usual: bool | None = None, *, firm: bool = True
+) -> tuple[Texts, bool | None]:
     """As `clean`. Also whether dates are read day first, or numbers with a decimal comma.
 
-    That goes for the cells that do not show it, and is as most others do unless `usual` is given.
+    That goes for the cells that do not show it, and is as most others do. A given `usual` overrules
+    them if it is `firm`, and otherwise only breaks a tie.
     """
     text = _folded(cells)
     if kind in (Kind.NUMBER, Kind.DATE):
-        text, usual = (_number if kind is Kind.NUMBER else _date)(text, usual)
+        tie = kind is Kind.DATE if usual is None else usual
+        choose = partial(_cell_or_column, tie=tie, firm=firm and usual is not None)
+        text, usual = (_number if kind is Kind.NUMBER else _date)(text, choose)
     else:
         text = _CLEANERS.get(kind, _text)(text)
     return text.blank("^$"), usual
@@ -145,30 +153,27 @@ def _url(text: Texts) -> Texts:
     return _split(text.sub_all(r"^\w+://(www\d?\.)?|^www\d?\.|/index\.\w+$", ""))
 
 
-def _cell_or_column(yes: Array, no: Array, usual: bool | None, *, tie: bool) -> tuple[Array, bool]:
+def _cell_or_column(yes: Array, no: Array, *, tie: bool, firm: bool) -> tuple[Array, bool]:
     """Choose between two readings: as the cell itself shows, or else as is usual in the column."""
-    if usual is None:
-        usual = tie if yes.sum() == no.sum() else bool(yes.sum() > no.sum())
+    usual = tie if firm or yes.sum() == no.sum() else bool(yes.sum() > no.sum())
     return yes | ~no if usual else yes & ~no, usual
 
 
-def _number(text: Texts, usual: bool | None) -> tuple[Texts, bool]:
+def _number(text: Texts, choose: _Choice) -> tuple[Texts, bool]:
     """Read 1,234.5 and 1.234,5 alike. Zero mostly stands for "not known", so it is blank."""
     text = text.sub_all(r"\p{Sc}", "").sub("−", "-")
     digits = text.extract(r"(-?\d[\d.,' ]*(e[-+]?\d+)?|-?\.\d+)").sub_all("[' ]", "")
     digits = digits.sub("[.,]+$", "")
-    decimal_comma, usual = _cell_or_column(
+    decimal_comma, usual = choose(
         digits.contains(r"^[^,]*,(\d{1,2}|\d{4,})$|\..*,|\..*\.|^-?0,"),
         digits.contains(r"^[^.]*\.(\d{1,2}|\d{4,})$|,.*\.|,.*,|^-?0?\."),
-        usual,
-        tie=False,
     )
     plain = digits.replace(".", "").replace(",", ".").where(decimal_comma, digits.replace(",", ""))
     plain = plain.sub(r"(\.\d*[1-9])0+$|\.0*$", "$1").sub(r"^0+(\d)", "$1")
     return plain.where(np.abs(plain.numbers()) > 0), usual
 
 
-def _date(text: Texts, usual: bool | None) -> tuple[Texts, bool]:
+def _date(text: Texts, choose: _Choice) -> tuple[Texts, bool]:
     """Write yyyymmdd. Impossible dates are kept, since a typing slip still carries evidence."""
     text = text.sub(r"[t ]\d\d?:\d\d.*", "").sub_all(r"(\d)(st|nd|rd|th)\b", "$1")
     for number, names in enumerate(MONTHS if text.any("[a-z]") else (), 1):
@@ -182,7 +187,7 @@ def _date(text: Texts, usual: bool | None) -> tuple[Texts, bool]:
                 text = text.sub(layout, f"${{y}}y{number}-${{d}}")
     year_last = r"^\D*(\d\d?)\W+(\d\d?)\W+(\d{4}|\d\d)\D*$"
     first, second = (text.extract(year_last, at).numbers() for at in (1, 2))
-    day_first, usual = _cell_or_column(first > 12, second > 12, usual, tie=True)
+    day_first, usual = choose(first > 12, second > 12)
     text = text.sub(year_last, "$3-$2-$1").where(day_first, text.sub(year_last, "$3-$1-$2"))
     text = text.sub(r"^\W*([0-2]\d(\D|$))", "20$1").sub(r"^\W*([3-9]\d(\D|$))", "19$1")
     text = _split(text.sub_all(r"\D+", " ")).sub_all(r"\b(\d)\b", "0$1")

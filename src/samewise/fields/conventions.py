@@ -25,18 +25,19 @@ def conventions_from(saved: list[Any]) -> Conventions:
 
 
 def clean_rows(
-    fields: Sequence[Field], cells: Sequence[Texts], conventions: Conventions
+    fields: Sequence[Field], cells: Sequence[Texts], conventions: Conventions, *, firm: bool = True
 ) -> list[Texts]:
     """Clean the `cells` of each field as the table with these `conventions` would.
 
-    A position is no text, and comes out null.
+    Unless those are `firm`, the cells may show another way to write dates or numbers. A position is
+    no text, and comes out null.
     """
     places, cleaned = may_be_places(fields), []
     for field, texts, (usual, placeholders) in zip(fields, cells, conventions, strict=True):
         if field.kind is Kind.POSITION:
             cleaned.append(texts.where(np.zeros(len(texts), bool)))
             continue
-        values = clean_field(texts, field.kind, usual, places=places)[0]
+        values = clean_field(texts, field.kind, usual, places=places, firm=firm)[0]
         if placeholders:
             values = values.where(values.look_up(dict.fromkeys(placeholders, 1)) == 0)
         cleaned.append(values)
@@ -44,10 +45,10 @@ def clean_rows(
 
 
 def clean_field(
-    cells: Texts, kind: Kind, usual: bool | None, *, places: bool
+    cells: Texts, kind: Kind, usual: bool | None, *, places: bool, firm: bool = True
 ) -> tuple[Texts, bool | None]:
     """As `clean_texts`, in a table that may be of `places`."""
-    values, usual = clean_texts(cells, kind, usual)
+    values, usual = clean_texts(cells, kind, usual, firm=firm)
     if places and kind in (Kind.NAME, Kind.CATEGORY):
         values = values.replace_words(_place_forms())
     return values, usual

@@ -32,8 +32,23 @@ def read_records(setup: Setup, given: Incoming) -> pl.DataFrame:
         raise InputError("A cell holds half of a character. Send valid Unicode.") from None
 
 
+def _headed(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:
+    """Give the store's headers to columns that differ from them only by case or outer spaces."""
+    held = set(table.columns)
+    free = {name.strip().casefold(): name for name in setup.columns if name not in held}
+    renamed = {
+        name: free.pop(plain)
+        for name in (table.columns if free else ())
+        if name not in setup.columns and (plain := name.strip().casefold()) in free
+    }
+    return (
+        pl.DataFrame({renamed.get(own.name, own.name): own for own in table}) if renamed else table
+    )
+
+
 def to_add(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:
     """A changed row takes the place of the old one, so a column left out would lose its cells."""
+    table = _headed(setup, table)
     if missing := [name for name in setup.columns if name not in table.columns]:
         raise InputError(
             f"The rows lack the store's column {missing[0]!r}. Give all its columns, blank where "
@@ -53,6 +68,7 @@ def to_add(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:
 
 def to_look_up(setup: Setup, table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """The table with a blank column for each that it lacks, and the compared ones among those."""
+    table = _headed(setup, table)
     held = set(table.columns)
     missing = [name for name in setup.compared if name not in held]
     if len(missing) == len(setup.compared):

@@ -49,7 +49,7 @@ def clean_table(setup: Setup, table: pl.DataFrame) -> list[Kept]:
         ).expanded_tables()
     blank = [None] * table.height
     cells = [texts_of(blank if f is setup.position else f.text(table, 0)) for f in setup.fields]
-    columns = clean_rows(setup.fields, cells, setup.conventions)
+    columns = clean_rows(setup.fields, cells, setup.conventions, firm=False)
     values = ([text or "" for text in column.to_list()] for column in columns)
     spots = None
     if setup.position:
