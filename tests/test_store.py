@@ -119,7 +119,7 @@ def test_another_source_may_head_its_columns_and_write_its_dates_its_own_way(sto
     rows = store.add([ZED | {"birth_date": "1931-03-04"}, {"id": "z2"}]).table[:, :-2]
     expected = store.lookup(rows).matches[0]
     theirs = rows.with_columns(birth_date=pl.Series(["4/3/1931", "25/3/1950"]))
-    theirs = theirs.rename(lambda name: f" {name.upper()}")
+    theirs = theirs.rename(lambda name: name.replace("_", " ").title())
     assert store.lookup(theirs).matches[0] == expected != store.lookup(theirs[0]).matches[0]
     assert "2 changed" in str(store.add(theirs))
 

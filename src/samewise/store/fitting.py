@@ -117,7 +117,7 @@ def _write(db: Connection, job: Job, outcome: Outcome, clusters: RowClusters, ol
 
 
 def _write_records(view: View, records: Records, table: pl.DataFrame) -> None:
-    texts, placed = np.append(records.texts, ""), []
+    texts = np.append(records.texts, "")
     spots = spots_of(records) if records.surroundings else None
     for part in batches(len(records), 50_000):
         some = kept_records(
@@ -128,8 +128,8 @@ def _write_records(view: View, records: Records, table: pl.DataFrame) -> None:
             table[records.first_row[part]],
         )
         insert(view, some)
-        placed += [record._replace(clean="") for record in some if record.spot]
-    places.add(view, placed)
+    if spots is not None:
+        places.fill(view, spots["degrees"])
 
 
 def _setup(job: Job, outcome: Outcome) -> Setup:

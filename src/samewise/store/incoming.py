@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from samewise.fields.cleaning import header_words
 from samewise.runtime.errors import InputError
 from samewise.store.setup import Setup
 from samewise.tables import Source, read_table, require_columns, row_ids
@@ -33,17 +34,21 @@ def read_records(setup: Setup, given: Incoming) -> pl.DataFrame:
 
 
 def _headed(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:
-    """Give the store's headers to columns that differ from them only by case or outer spaces."""
+    """Give the store's headers to columns that differ only as "First Name" from first_name."""
     held = set(table.columns)
-    free = {name.strip().casefold(): name for name in setup.columns if name not in held}
+    free = {_plain(name): name for name in setup.columns if name not in held}
     renamed = {
         name: free.pop(plain)
         for name in (table.columns if free else ())
-        if name not in setup.columns and (plain := name.strip().casefold()) in free
+        if name not in setup.columns and (plain := _plain(name)) in free
     }
     return (
         pl.DataFrame({renamed.get(own.name, own.name): own for own in table}) if renamed else table
     )
+
+
+def _plain(header: str) -> str:
+    return "".join(header_words(header)) or header
 
 
 def to_add(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:

@@ -5,7 +5,7 @@ and Leutenegger, 2001). Two near points are near in at least one, so a few recor
 of a point in each curve hold nearly all its nearest, however dense the places are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -32,6 +32,7 @@ _SPREADS = (
     (2, 0x3333333333333333),
     (1, 0x5555555555555555),
 )
+_INSERT = "INSERT INTO places VALUES (?, ?)"
 _AROUND = "SELECT number, spot FROM records WHERE number IN ({})".format(
     " UNION ALL ".join(
         f"SELECT * FROM (SELECT record FROM places WHERE cell {side} LIMIT {NEIGHBOURS + 1})"
@@ -42,18 +43,23 @@ _AROUND = "SELECT number, spot FROM records WHERE number IN ({})".format(
 _NEAR = [rank - 1 for rank in RANKS if rank <= NEIGHBOURS]
 
 
+def fill(view: View, degrees: Array) -> None:
+    """For a whole table, whose records are numbered in order."""
+    view.db.executemany(_INSERT, _entries(np.arange(len(degrees)), degrees))
+
+
 def add(view: View, records: Sequence[Kept]) -> None:
-    view.db.executemany("INSERT INTO places VALUES (?, ?)", _entries(records))
+    view.db.executemany(_INSERT, _entries(numbers_of(records), spots_in(records)["degrees"]))
 
 
 def remove(view: View, records: Sequence[Kept]) -> None:
-    view.db.executemany("DELETE FROM places WHERE cell = ? AND record = ?", _entries(records))
+    entries = _entries(numbers_of(records), spots_in(records)["degrees"])
+    view.db.executemany("DELETE FROM places WHERE cell = ? AND record = ?", entries)
 
 
-def _entries(records: Sequence[Kept]) -> "zip[tuple[int, int]]":
-    degrees = spots_in(records)["degrees"]
+def _entries(numbers: Array, degrees: Array) -> Iterator[tuple[int, int]]:
     placed = ~np.isnan(degrees[:, 0])
-    cells, numbers = _cells(degrees[placed]).ravel(), numbers_of(records)[placed].repeat(_CURVES)
+    cells, numbers = _cells(degrees[placed]).ravel(), numbers[placed].repeat(_CURVES)
     order = np.argsort(cells, kind="stable")
     return zip(cells[order].tolist(), numbers[order].tolist(), strict=True)
 
