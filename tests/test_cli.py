@@ -1,15 +1,18 @@
 """The command: in this process where that serves, since a new one takes a second to start."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
+from typer.main import get_command
 
 import samewise
 from samewise.cli import main
+from samewise.cli.app import app
 
 SHOPS = "id,shop,city\n007,Norvale Tools,Leeds\n7,Keel Marine,Leeds\n8,NORVALE TOOLS LTD,Leeds\n"
 
@@ -92,6 +95,8 @@ def test_the_demo_runs_once_in_a_folder(run):
     assert out.count("Pairwise") == 3
     assert "Exact mining finds" in out
     assert pl.read_csv("here/linked.csv").height > 0
+    assert set(pl.read_csv("here/labels.csv")["match"]) == {"yes", "no"}
+    assert "open here/report.html" in out and Path("here/report.html").exists()
     assert run("demo here")[0] == 2
 
 
@@ -108,6 +113,14 @@ def test_train_and_score_and_labels(run):
     code, _, err = run("dedupe shops.csv --labels labels.csv -o labels.csv")
     assert code == 2
     assert "one of the inputs" in err
+
+
+def test_the_help_lists_every_command_by_job(run):
+    _, out, _ = run("--help")
+    listed = re.findall(r"^  ([a-z]+)  ", out, re.M)
+    assert listed[0] == "demo"
+    assert sorted(listed) == sorted(get_command(app).commands)
+    assert "...\n" not in out.partition("\n")[2]
 
 
 def test_the_version_is_printed(run):

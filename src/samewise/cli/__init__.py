@@ -7,7 +7,7 @@ from importlib import import_module
 
 from samewise.runtime.errors import InputError
 
-# The modules that define the commands, in the order of the help.
+# The modules that define the commands.
 _COMMANDS = ("commands", "mining", "hardening", "explaining", "reviewing", "storing")
 
 

@@ -15,8 +15,24 @@ from samewise.cli.progress import showing_progress
 from samewise.runtime.errors import InputError
 from samewise.runtime.locations import locate
 
+_SECTIONS = {
+    "Try it": ("demo", "generate"),
+    "Find the same rows": ("dedupe", "link", "explain", "evaluate"),
+    "Teach it": ("review", "train", "score"),
+    "Find the same values, and rules": ("harden", "rules", "itemsets", "predict"),
+    "Keep a table resolved": ("index", "lookup", "add", "remove", "refit", "export", "serve"),
+}
+
 
 class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands by job, each with the whole of its first sentence."""
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:<8}", self.commands[name].get_short_help_str(200)) for name in names]
+                )
+
     def invoke(self, ctx: Any) -> Any:
         """A complaint may quote an argument, which may be a URL with a password."""
         try:

@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 
 import samewise
-from samewise.cli.progress import showing_progress
 from samewise.tables import write_table
 
 FILES = ("places.csv", "places_truth.csv", "places_deduped.csv")
@@ -18,6 +17,5 @@ def demo_places(folder: Path) -> None:
         write_table(table, path)
 
     print("$", shlex.join(["samewise", "dedupe", str(places), "-o", str(deduped)]), flush=True)
-    with showing_progress():
-        result = samewise.dedupe(places, output=deduped)
+    result = samewise.dedupe(places, output=deduped)
     print(result.summary, samewise.evaluate(deduped, truth), sep="\n", end="\n\n")

@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 
 import samewise
-from samewise.cli.progress import showing_progress
 from samewise.synthetic.baskets import dirty_baskets
 from samewise.tables import write_table
 
@@ -21,9 +20,8 @@ def demo_rules(folder: Path) -> None:
     write_table(pl.DataFrame({"skills": skills}).with_row_index("id", 1), postings)
 
     print("$", shlex.join(["samewise", "rules", str(postings), "-o", str(output)]), flush=True)
-    with showing_progress():
-        found = samewise.rules(postings, output=output)
-        exact = samewise.rules(postings, exact=True)
+    found = samewise.rules(postings, output=output)
+    exact = samewise.rules(postings, exact=True)
     print(found.summary)
     for rule in found.text.head(2).iter_rows(named=True):
         print(
