@@ -42,7 +42,7 @@ class VariantOptions(TypedDict, total=False):
 
 
 class MiningOptions(VariantOptions, total=False):
-    """The options of all three verbs. docs/rules.md describes each."""
+    """The options of all three verbs. docs/reference.md describes each."""
 
     field: Names
     separator: str | None
