@@ -92,3 +92,10 @@ def test_row_order_changes_nothing(people):
 def test_tables_with_nothing_in_common_are_refused():
     with pytest.raises(InputError, match="Pair them in a config"):
         pairs({"name": ["Keel Marine"]}, {"price": ["3.50"]})
+
+
+def test_a_column_that_is_empty_on_one_side_is_ignored_there_only(people):
+    left = people[::2].with_columns(city=pl.lit(None, pl.String))
+    details = samewise.link(left, people[1::2]).summary.details
+    assert details["Ignored"] == "city on the left only"
+    assert "city on the right only" in details["Compared"]

@@ -21,9 +21,10 @@ from typer.main import get_command
 
 import samewise
 from samewise import config
-from samewise.cli import main
+from samewise.cli import demo_people, demo_places, demo_rules, main
 from samewise.cli.app import app
 from samewise.matching import model
+from samewise.store import file as store
 
 ROOT = Path(__file__).parents[1]
 README, REFERENCE = ROOT / "README.md", ROOT / "docs/reference.md"
@@ -60,7 +61,10 @@ def commands():
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    run(["samewise", "demo", str(folder)])
+    with pytest.MonkeyPatch.context() as patch:
+        for part in (demo_people, demo_places, demo_rules):
+            patch.setattr(part, "_ROWS", 600)  # Some fifty jobs run on these files.
+        run(["samewise", "demo", str(folder)])
     return folder
 
 
@@ -144,4 +148,5 @@ def test_the_reference_has_every_public_name_kind_and_setting(commands):
     text = read(REFERENCE)
     names = {*samewise.__all__, *samewise.Kind, *(field.name for field in fields(samewise.Config))}
     assert names - set(commands.commands) - set(re.findall(r"`(\w+)`", text)) == set()
-    assert f"| Config | {config.VERSION} |\n| Model | {model.VERSION} |" in text
+    for name, module in {"Config": config, "Model": model, "Store": store}.items():
+        assert f"| {name} | {module.VERSION} |" in text

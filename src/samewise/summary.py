@@ -129,7 +129,7 @@ def _details(job: Job, found: Findings) -> dict[str, str]:
     ignored = [field for field in job.config.fields if field.kind is Kind.IGNORE]
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
-        "Ignored": ", ".join(dict.fromkeys(shown(field.label) for field in ignored)),
+        "Ignored": ", ".join(dict.fromkeys(_ignored(job, field) for field in ignored)),
         "Taken as": "people, who may move house" if found.model.people else "",
         "Searched": f"{count_of(found.pairs, 'pair')}, by {_searches(job, found)}",
         "Labels": _labels(job),
@@ -190,6 +190,12 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
     if 0 < matches < _FEW_MATCHES and job.model is None and not job.answers:
         doubts.append("There were too few matches to learn much from, so general rules decided.")
     return tuple(doubts)
+
+
+def _ignored(job: Job, field: Field) -> str:
+    """A header that the other table has too, and that is compared there, needs its side."""
+    compared = {name for other in job.fields for name in (*other.columns, *other.right_columns)}
+    return _label(job, field) if field.label in compared else shown(field.label)
 
 
 def _label(job: Job, field: Field) -> str:

@@ -23,8 +23,8 @@ def demo_people(folder: Path) -> None:
     )
     table, entities = samewise.generate(rows=_ROWS)
     write_table(table, customers)
-    write_table(table.head(_ROWS // 2), members)
-    write_table(table.tail(_ROWS // 2).rename(_HEADERS), orders)
+    write_table(table[::2], members)
+    write_table(table[1::2].rename(_HEADERS), orders)
     write_table(entities, truth)
     write_table(_labels(table, entities), labels)
 
