@@ -133,3 +133,15 @@ def test_the_command_writes_a_mapping_and_applies_it_edited(tmp_path, monkeypatc
         code, _, err = run(command)
         assert code == 2 and message in err
     assert Path("in.csv").read_text() == text
+
+
+def test_a_mapping_reaches_the_numbers_of_a_written_list():
+    table = pl.DataFrame({"codes": ["[1, 2, 10]", '[3,"1"]']})
+    mapping = pl.DataFrame({"value": ["1", "3"], "usual": ["2", "03"]})
+    codes = harden(table, "codes", mapping=mapping).table["codes"]
+    assert codes.to_list() == ["[2, 2, 10]", '["03","2"]']
+
+
+def test_milliwatts_do_not_become_megawatts():
+    table = pl.DataFrame({"power": ["5 MW"] * 20 + ["5 mW", "5 mL", "5 ml", "5 ml"]})
+    assert harden(table, "power").mapping["value"].to_list() == ["5 mL"]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.closure import components
 from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.fields.records import Records
 from samewise.job import Job
@@ -32,6 +33,14 @@ class Run:
     def scorer(self) -> Scorer:
         given = self.outcome.model.scorer.given(self.records, self.job.listings)
         return given.among(self.records, self.candidates)
+
+    @cached_property
+    def entity(self) -> Array:
+        """Number from 1 each row's cluster or, in a link, the group that its matches join it to."""
+        if isinstance(self.decided, RowClusters):
+            return self.decided.cluster
+        lowest = components(len(self.records.of_row), self.decided.pairs)
+        return np.unique(lowest, return_inverse=True)[1] + 1
 
     @cached_property
     def matched(self) -> Array:

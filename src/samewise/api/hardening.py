@@ -10,7 +10,7 @@ import polars as pl
 from samewise.api.maps import Shapes
 from samewise.api.options import listed
 from samewise.baskets import Cells, split_cells
-from samewise.baskets.interned import from_fields, intern
+from samewise.baskets.interned import from_fields, number_items
 from samewise.matching.model import Model
 from samewise.report.notebook import ROWS, notebook_html
 from samewise.report.page import check_report
@@ -153,7 +153,9 @@ def _find(
         if typed.items.dtype == pl.String:
             texts.append(own.items.unique().sort())
         else:  # Numbers are compared as numbers, and written as they were.
-            texts.append(own.items.gather(np.unique(intern(typed.items)[1], return_index=True)[1]))
+            texts.append(
+                own.items.gather(np.unique(number_items(typed.items)[1], return_index=True)[1])
+            )
     for name in _witnesses(frame.drop(pl.selectors.by_name(cells))):
         own = split_cells(frame[name], "", numbers=False)
         items[name] = own.rows, own.items

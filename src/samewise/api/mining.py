@@ -28,7 +28,7 @@ from samewise.variants import (
     variant_settings,
 )
 
-Names = str | Sequence[str] | None
+_OneOrMore = str | Sequence[str] | None
 Mined = TypeVar("Mined", Rules, Itemsets)
 
 
@@ -44,7 +44,7 @@ class VariantOptions(TypedDict, total=False):
 class MiningOptions(VariantOptions, total=False):
     """The options of all three verbs. docs/reference.md describes each."""
 
-    field: Names
+    field: _OneOrMore
     separator: str | None
     basket: str | None
     id: str | None
@@ -54,8 +54,8 @@ class MiningOptions(VariantOptions, total=False):
     min_count: int | None
     min_length: int | None
     max_length: int | None
-    require: Names
-    forbid: Names
+    require: _OneOrMore
+    forbid: _OneOrMore
     top: int | None
     limit: int | None
     threads: int | None
@@ -70,13 +70,13 @@ class RuleOptions(MiningOptions, total=False):
     min_confidence: float | None
     min_lift: float | None
     max_consequent: int | None
-    antecedent: Names
-    consequent: Names
-    not_antecedent: Names
-    not_consequent: Names
+    antecedent: _OneOrMore
+    consequent: _OneOrMore
+    not_antecedent: _OneOrMore
+    not_consequent: _OneOrMore
     significance: float | None
     prune: bool
-    columns: Names
+    columns: _OneOrMore
     sort_by: str | None
 
 

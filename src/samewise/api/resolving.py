@@ -7,9 +7,9 @@ import polars as pl
 from samewise import pipeline
 from samewise.api.engines import Engine, on_spark
 from samewise.api.maps import Shapes
+from samewise.api.merged import MergedRecords
 from samewise.api.options import Outputs, Result, Sources, listed, read_job, settings
 from samewise.api.pair_tables import Review, link_table
-from samewise.api.records import MergedRecords, linked_entities
 from samewise.clusters.rows import RowClusters
 from samewise.config import Config, Side
 from samewise.job import Job
@@ -109,9 +109,9 @@ def dedupe(
     rows, added = job.tables[0], _cluster_columns(job, clusters)
     whole, doubtful = rows.hstack(added), band.table(job, outcome)
     outputs.write(whole, outcome, doubtful, shapes.for_rows(whole))
-    records = MergedRecords(merger, clusters.cluster, sources[0], threads)
-    records.write(merged, shapes)
     run = Run(job, outcome, clusters)
+    records = MergedRecords(merger, run.entity, sources[0], threads)
+    records.write(merged, shapes)
     summary = summarise_clusters(job, outcome, clusters).with_review(doubtful)
     outputs.write_report(summary, run, sources, threads)
     several = len(sources) > 1
@@ -212,9 +212,9 @@ def link(
 
     matches, doubtful = link_table(job, links), band.table(job, outcome)
     outputs.write(matches, outcome, doubtful, shapes.for_links(matches, links.pairs))
-    records = MergedRecords(merger, linked_entities(job, links), left, threads)
-    records.write(merged, shapes)
     run = Run(job, outcome, links)
+    records = MergedRecords(merger, run.entity, left, threads)
+    records.write(merged, shapes)
     summary = summarise_links(job, outcome, links).with_review(doubtful)
     outputs.write_report(summary, run, [left, right], threads)
     return Result(

@@ -116,7 +116,7 @@ def spans(offsets: Array, rows: Array) -> tuple[Array, Array]:
     return taken, np.repeat(offsets[rows] - taken[:-1], sizes) + np.arange(taken[-1])
 
 
-def intern(items: pl.Series) -> tuple[pl.Series, Array]:
+def number_items(items: pl.Series) -> tuple[pl.Series, Array]:
     """The distinct values of a String or Float64 column, sorted, and each cell's place in them."""
     values = items.unique().sort()
     if items.dtype == pl.String:
@@ -131,7 +131,7 @@ def from_fields(
     separators: Sequence[str | None] = (),
 ) -> Baskets:
     """Baskets from each field's items, given beside the numbers of the records that hold them."""
-    values, codes = zip(*(intern(items) for _, items in fields.values()), strict=True)
+    values, codes = zip(*(number_items(items) for _, items in fields.values()), strict=True)
     bounds = offsets_of(np.array([len(distinct) for distinct in values]))
     records = np.concatenate([records for records, _ in fields.values()])
     items = np.concatenate([code + int(first) for code, first in zip(codes, bounds, strict=False)])

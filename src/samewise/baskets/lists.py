@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from samewise.baskets.cells import SEPARATORS, is_filled
-from samewise.baskets.interned import ITEM, Baskets, intern, renumber
+from samewise.baskets.interned import ITEM, Baskets, number_items, renumber
 from samewise.fields.strings import offsets_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array, kernel
@@ -19,7 +19,7 @@ from samewise.tables.text import cell_text
 
 _SAMPLED_BYTES = 1_000_000
 _IN_CACHE = 1000  # Baskets. Fetching Python's objects from memory is most of the cost.
-Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
+_Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
 
 
 def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
@@ -74,7 +74,7 @@ def _guess_separator(lines: list[str]) -> str:
 def _baskets(offsets: Array, codes: Array, texts: pl.Series) -> Baskets:
     filled = is_filled(texts)
     numbers = np.full(len(texts), -1, np.int32)
-    values, numbers[filled.to_numpy()] = intern(texts.filter(filled))
+    values, numbers[filled.to_numpy()] = number_items(texts.filter(filled))
     return Baskets(
         fields=(ITEM,),
         values=(values,),
@@ -107,13 +107,13 @@ def _scan(lists: Sequence[Collection[Any]]) -> tuple[Array, bytes]:
     return np.fromiter(sizes, np.int64, len(sizes)), b"".join(joined or ())
 
 
-def _number_objects(lists: Sequence[Collection[Any]], total: int) -> Numbered:
+def _number_objects(lists: Sequence[Collection[Any]], total: int) -> _Numbered:
     seen: dict[Any, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(seen.__getitem__, chain.from_iterable(lists)), np.int32, total)
     return codes, list(map(cell_text, seen))
 
 
-def _number_texts(chars: Array, total: int) -> Numbered:
+def _number_texts(chars: Array, total: int) -> _Numbered:
     """Three times as fast as a dictionary. `chars` has `total` words, at least one."""
     codes, bits = np.empty(total, np.int32), 16
     while not len(distinct := _number_words(chars, codes, bits)):

@@ -6,6 +6,7 @@ import polars as pl
 
 _MARKS = r"""[\s\-‐-―_.,;:/\\|'‘’`´"“”()\[\]\x{200b}\x{feff}\x{ad}]"""
 _CASED_CODE = r"^\S*([0-9]\S*[a-z]\S*[A-Z]|[a-z]\S*([0-9]\S*[A-Z]|[A-Z]\S*[0-9]))\S*$"
+_MILLI = r"[0-9] m(W|Wh|V|J|Pa|Ω)\b"  # In capitals, it would be a billion times as much.
 _LONG = r"(\pL.*){4}|\p{Han}"  # Enough to be known without spaces or accents.
 
 # A mark that carries meaning hides as a control character while the others are dropped.
@@ -17,7 +18,7 @@ def plain_forms(values: pl.Series) -> pl.DataFrame:
     """Each value's `words`, with single spaces, and its `key`, which its formattings share.
 
     Whatever may carry meaning stays: symbols, signs, marks between digits, the case of a code such
-    as x7Kp, all of an email address but its case, and all of a value that has no letter.
+    as x7Kp or of 5 mW, all of an email address but its case, and all of a value with no letter.
 
     >>> plain_forms(pl.Series(["PL/SQL ", "Crème", "C++", "A-", "v1.2", "-5 °C"]))["key"].to_list()
     ['plsql', 'creme', 'c++', 'a-', 'v1.2', '-5 °c']
@@ -26,7 +27,7 @@ def plain_forms(values: pl.Series) -> pl.DataFrame:
     foreign = text.str.len_bytes() != text.str.len_chars()
     words = _on(text, foreign, lambda some: some.str.replace_all("[®™©]", "").str.normalize("NFKC"))
     words = words.str.to_lowercase()
-    exact = text.str.contains(f"{_CASED_CODE}|://") | ~text.str.contains(r"\pL")
+    exact = text.str.contains(f"{_CASED_CODE}|{_MILLI}|://") | ~text.str.contains(r"\pL")
     marked = words.str.contains("[^a-z0-9 ]|  ") & ~exact & ~words.str.contains("^[^ ]+@[^ ]+$")
     words = text.zip_with(exact, _on(words, marked, _unpunctuated))
     long = words.str.contains(_LONG) & ~exact

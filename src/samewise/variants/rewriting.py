@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Callable, Mapping
 
@@ -71,7 +72,7 @@ def _piecewise(pieces: pl.Series, glue: str, rewrite: Callable[[str], str]) -> p
 def _quoted(piece: str, changes: Mapping[str, str]) -> str:
     """Rewrite a string of a list that is written as JSON or as Python, in the same quotes."""
     if len(piece) < 2 or piece[0] not in "\"'":
-        return piece
+        return re.sub(r"[^\s,\[\]]+", lambda bare: _unquoted(bare[0], changes), piece)
     try:
         item = json.loads(piece)
     except ValueError:
@@ -80,3 +81,11 @@ def _quoted(piece: str, changes: Mapping[str, str]) -> str:
     if item not in changes:
         return piece
     return repr(changes[item]) if piece[0] == "'" else json.dumps(changes[item], ensure_ascii=False)
+
+
+def _unquoted(item: str, changes: Mapping[str, str]) -> str:
+    """Rewrite a number or the like. What takes its place is in quotes unless it is a number."""
+    if item not in changes:
+        return item
+    number = re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", changes[item])
+    return changes[item] if number else json.dumps(changes[item], ensure_ascii=False)

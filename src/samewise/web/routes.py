@@ -12,9 +12,9 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Header, HTTPException, Re
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, NonNegativeInt
 
-from samewise.api.review.cells import Shown
 from samewise.api.review.session import Contradiction, Session
 from samewise.api.review.spellings import Decision, Spellings
+from samewise.api.review.texts import Shown
 from samewise.labels.revising import Pair
 from samewise.runtime.interrupts import scratch
 from samewise.runtime.threads import thread_limit
@@ -75,7 +75,7 @@ def review_app(
     session: Session, spellings: Spellings, titles: Sequence[str], threads: int | None
 ) -> FastAPI:
     """`titles` name the tables."""
-    lock, subject = Lock(), session.cells.digest(bytes(session.book.path))
+    lock, subject = Lock(), session.texts.digest(bytes(session.book.path))
 
     @contextmanager
     def alone() -> Iterator[None]:
@@ -103,7 +103,7 @@ def review_app(
                     titles, session.job.tables, session.job.id_names, strict=True
                 )
             ],
-            "lines": [line.label for line in session.cells.lines],
+            "lines": [line.label for line in session.texts.lines],
             "labels": session.book.path.name,
             "mapping": spellings.path.name,
         }

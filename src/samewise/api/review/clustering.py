@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from samewise.api.active import Interview
-from samewise.api.records import linked_entities
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.clusters.constrained import find_clusters
@@ -48,10 +47,9 @@ class Clustering:
             job = replace(job, answers=answers, model=outcome.model, config=config)
             return self._adopt(answers, resolve(job).decided)
         records, pairs = outcome.prepared.records, outcome.prepared.candidates
-        scorer = outcome.model.scorer.given(records, job.listings).among(records, pairs)
         clusters = find_clusters(
             records,
-            ScoredPairs(pairs, outcome.probability, partial(scorer.probability, records)),
+            ScoredPairs(pairs, outcome.probability, partial(self.run.scorer.probability, records)),
             outcome.model.threshold,
             job.rules,
             answers,
@@ -90,10 +88,10 @@ class Clustering:
 
     def _adopt(self, answers: Answers, decided: RowClusters | RowLinks) -> None:
         self._obeyed = answers
+        self.cluster = replace(self.run, decided=decided).entity
         if isinstance(decided, RowClusters):
-            self.cluster, self.confidence = decided.cluster, decided.confidence
+            self.confidence = decided.confidence
         else:
-            self.cluster = linked_entities(self.run.job, decided)
             self.confidence = np.full(len(self.cluster), np.nan)
             for rows in (decided.pairs.left, decided.pairs.right):
                 np.fmax.at(self.confidence, rows, decided.probability)

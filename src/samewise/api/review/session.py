@@ -10,9 +10,9 @@ import polars as pl
 from samewise.api.active import Interview, check_obeyable
 from samewise.api.options import Result
 from samewise.api.resolving import dedupe, link
-from samewise.api.review.cells import Cells, Shown
 from samewise.api.review.clustering import Clustering, same_answers
-from samewise.api.review.listing import Listing
+from samewise.api.review.pages import ClusterPages
+from samewise.api.review.texts import RowTexts, Shown
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.config import Config
@@ -55,7 +55,7 @@ class Session:
         run = resolve(replace(job, answers=nothing, config=plain))
         prior = run.outcome.model.scorer
         assert isinstance(prior, LinearScorer)
-        self.cells = Cells(job, run.outcome.prepared.records)
+        self.texts = RowTexts(job, run.outcome.prepared.records)
         self._interview = Interview(job, run.outcome.prepared, prior)
         self._clustering = Clustering(run, self._interview, prior)
         self._result: Result | None = None
@@ -110,7 +110,9 @@ class Session:
         answers, own = self.book.answers(), self._clustering
         own.obey(answers)
         doubts = own.doubts(answers, self._interview.ask(answers, 0).scorer)
-        return Listing(self.cells, own, answers, doubts).page(search, rows, doubtful, start) | {
+        return ClusterPages(self.texts, own, answers, doubts).page(
+            search, rows, doubtful, start
+        ) | {
             "fitted": same_answers(answers, own.run.job.answers),
             "progress": self._progress(answers, doubts),
         }
@@ -140,7 +142,7 @@ class Session:
             gone = revising.overruled(answers, changes, free)
             if gone.keys() - set(overrule):
                 raise Contradiction([
-                    {"rows": [self.cells.row(row) for row in pair], "match": match}
+                    {"rows": [self.texts.row(row) for row in pair], "match": match}
                     for pair, match in gone.items()
                 ])  # fmt: skip
             return dict.fromkeys(gone, BLANK) | changes
@@ -158,7 +160,7 @@ class Session:
             "ids": [id_of(self.job.names, left), id_of(self.job.names, right)],
             "probability": float(asked.probability[0]),
             "metres": float(metres) if np.isfinite(metres) else None,
-            "lines": self.cells.compared(left, right),
+            "lines": self.texts.compared(left, right),
             "contributions": contributions(asked.scorer, records, asked.pairs)
             .fields[:, 0]
             .tolist(),

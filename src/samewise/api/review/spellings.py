@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from samewise.api.hardening import harden
-from samewise.api.review.cells import Shown
+from samewise.api.review.texts import Shown
 from samewise.explanation import marked
 from samewise.labels.ledger import Ledger
 from samewise.runtime.errors import InputError

@@ -32,7 +32,7 @@ class Line:
     field: int | None  # Among those compared.
 
 
-class Cells:
+class RowTexts:
     def __init__(self, job: Job, records: Records) -> None:
         self._job, self._records, self.lines = job, records, _lines(job)
         self._texts = [

@@ -4,12 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from samewise.api.maps import Shapes
-from samewise.clusters.closure import components
-from samewise.clusters.rows import RowLinks
-from samewise.job import Job
 from samewise.merging import Merged, Merger
 from samewise.runtime.kernels import Array
 from samewise.runtime.locations import FilePath
@@ -36,9 +31,3 @@ class MergedRecords:
     def write(self, path: FilePath | None, shapes: Shapes) -> None:
         if path is not None:
             write_table(self._merged.table, path, shapes.for_records(self._merged))
-
-
-def linked_entities(job: Job, links: RowLinks) -> Array:
-    """Number from 1 the groups of rows that matches join, and the rows that are left alone."""
-    lowest = components(sum(table.height for table in job.tables), links.pairs)
-    return np.unique(lowest, return_inverse=True)[1] + 1

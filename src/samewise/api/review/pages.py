@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewise.api.review.cells import Cells, Shown
 from samewise.api.review.clustering import Clustering
+from samewise.api.review.texts import RowTexts, Shown
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
 from samewise.runtime.kernels import Array
@@ -15,13 +15,13 @@ _ROWS_A_CLUSTER = 200
 _NEIGHBOURS = 3
 
 
-class Listing:
+class ClusterPages:
     """The clusters at one moment. `doubts` are pairs of rows, the likeliest first."""
 
     def __init__(
-        self, cells: Cells, clustering: Clustering, answers: Answers, doubts: Pairs
+        self, texts: RowTexts, clustering: Clustering, answers: Answers, doubts: Pairs
     ) -> None:
-        self._cells, self._clustering, self._doubts = cells, clustering, doubts
+        self._texts, self._clustering, self._doubts = texts, clustering, doubts
         self._groups, self._in_doubt = answers.groups(), clustering.in_doubt(doubts)
 
     def page(self, search: str, rows: Sequence[int], doubtful: bool, start: int) -> Shown:
@@ -29,7 +29,7 @@ class Listing:
 
         Those in doubt come first, and among them those with the least confident row.
         """
-        own, hits = self._clustering, self._cells.holding(search)
+        own, hits = self._clustering, self._texts.holding(search)
         if rows:
             found = np.array(list(dict.fromkeys(own.cluster[list(rows)])))
         else:
@@ -56,7 +56,7 @@ class Listing:
         others = np.where(left, doubts.right, doubts.left)[left != right]
         _, first = np.unique(cluster[others], return_index=True)
         rows = zip(
-            self._cells.contrasted(listed.tolist()), confidence[listed].tolist(), strict=True
+            self._texts.contrasted(listed.tolist()), confidence[listed].tolist(), strict=True
         )
         return {
             "number": number,
