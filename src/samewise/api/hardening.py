@@ -208,7 +208,7 @@ def _summarise(
     for (name, own), measure in zip(cells.items(), measures, strict=True):
         whys = used.filter(field=name)["why"].value_counts().sort("why").rows()
         split = f", split at {own.separator!r}" if own.separator else ""
-        kinds = "".join(f"; {why} {count:,}" for why, count in whys)
+        kinds = "".join(f"; {why} {count:,}" for why, count in whys if why != "mapping")
         details[f"Field {len(details) + 1}" if len(cells) > 1 else "Field"] = (
             f"{name!r}{split}: {own.items.n_unique():,} values, by {measure}{kinds}"
         )

@@ -12,7 +12,7 @@ def showing_progress() -> Iterator[None]:
     """On a terminal, draw a bar for each stage and clear it after; always announce compiling."""
     from samewise.runtime.kernels import on_first_compile
 
-    notice = "Compiling for this machine. This takes some seconds, and only once."
+    notice = "Compiling for this machine. This takes some seconds, once for each kind of job."
     with (
         on_first_compile(lambda: print(notice, file=sys.stderr)),
         watching(_bar if sys.stderr.isatty() else None),
