@@ -34,7 +34,7 @@ PAIRS = {
     "no position": (True, ("Tamberlane Books",) * 2, None, {"lat": None, "lon": None}),
     "null island": (True, ("Quillfeather Toys",) * 2, None, {"lat": "0", "lon": "0"}),
     "a rare word": (False, ("Espresso Darer", "Espresso Diana"), "Food > Cafe", {}),
-    "a look-alike": (False, ("Sunshine Day Coffee", "Sunny Day Coffee"), "Food > Cafe", {"door": 8}),
+    "look-alike": (False, ("Sunshine Day Coffee", "Sunny Day Coffee"), "Food > Cafe", {"door": 8}),
     "a part": (False, ("Kestrel Central Station", "Kestrel Central Station Cafe"), None, {}),
     "an annex": (False, ("Hotel Marlowe", "Hotel Marlowe Car Park"), None, {}),
     "a branch": (False, ("Bolt Burgers",) * 2, "Food > Restaurant", {"door": 500, "north_m": 700}),
@@ -120,19 +120,23 @@ def test_a_point_shared_by_a_town_is_weak_but_one_shared_by_a_mall_is_not():
 
 def test_local_holders_equal_a_plain_count(town):
     records = records_of(town[0])
-    words = [[set(records.texts[v].split()) if v >= 0 else set() for v in own[:2]] for own in records.codes]  # fmt: skip
+    texts = np.append(records.texts, "")[records.codes[:, :2]]
+    words = [{*name.split(), *address.split()} for name, address in texts]
     for record in np.flatnonzero(records.codes[:, 0] >= 0):
         near = records.surroundings.neighbours[record]
         near = [n for n in near if n >= 0 and records.codes[n, 0] != records.codes[record, 0]]
         name = records.texts[records.codes[record, 0]].split()
-        expected = [sum(word in words[n][0] | words[n][1] for n in near) for word in name]
+        expected = [sum(word in words[n] for n in near) for word in name]
         assert records.discount.holders[record, : len(name)].tolist() == expected
 
 
 def test_counts_of_closer_records_follow_the_true_ones():
     rng = np.random.default_rng(0)
-    points = points_of(rng.normal([48, 11], 0.02, (3000, 2)))
-    around = survey(points, np.zeros(3000, np.float32), 0.0, np.ones(3000, int))
+    degrees = rng.normal([48, 11], 0.02, (3000, 2))
+    points, around = (
+        points_of(degrees),
+        survey(degrees, np.zeros(3000, np.float32), 0.0, np.ones(3000, int)),
+    )
     records = np.arange(0, 3000, 30, dtype=np.int32)
     apart = np.sort([metres_between(points, points[[record]]) for record in records])
     for record, metres in zip(records, apart, strict=True):
