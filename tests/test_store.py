@@ -91,8 +91,9 @@ def test_a_lookup_scores_as_a_run_on_the_table_with_that_record(store, people):
 
 def test_a_lookup_finds_the_true_entity_says_why_and_changes_nothing(store, people, truth):
     before, entity = store.path.read_bytes(), dict(truth.iter_rows())
-    found = store.lookup(people[360:].to_pandas())
+    found = store.lookup(people.to_pandas()[360:])
     assert isinstance(found.table, pd.DataFrame)
+    assert found.table.index[0] == 360
     assert found.table["id"].tolist() == people["id"][360:].to_list()
     stored = {entity[id] for id in people["id"][:360]}
     for id, own in zip(people["id"][360:], found.matches, strict=True):
@@ -228,6 +229,7 @@ def test_removal_leaves_no_byte_of_the_rows(people, trained, tmp_path):
         for at in range(12)
     ])  # fmt: skip
     table = pl.concat([zeds, people], how="diagonal")
+    table = table.cast({"last_name": pl.Enum(table["last_name"].drop_nulls().unique())})
     ids = zeds["id"].to_list()
     ours = pl.DataFrame({"left_id": ids[1:], "right_id": ids[:-1], "match": True})
     known, scorer = trained.model.frequencies, trained.model.scorer

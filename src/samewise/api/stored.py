@@ -12,7 +12,7 @@ from samewise.report.notebook import ROWS, notebook_html
 from samewise.store import identity
 from samewise.store.matches import Match
 from samewise.summary import Summary, count_of, shown
-from samewise.tables import free_name, read_table, to_kind_of
+from samewise.tables import free_name, read_table, to_kind_of, with_columns_like
 
 _MATCH = {
     "cluster_id": pl.Int64,
@@ -71,7 +71,9 @@ class Found(_Shown):
 
     @cached_property
     def table(self) -> Any:
-        return to_kind_of(self.frame, self._like)
+        if self.frame.height > self._rows.height:
+            return to_kind_of(self.frame, self._like)
+        return as_given(self._like, self._rows, self.frame)
 
     @cached_property
     def summary(self) -> Summary:  # type: ignore[override]
@@ -100,6 +102,11 @@ def with_clusters(rows: pl.DataFrame, cluster: Any, confidence: Any) -> pl.DataF
         "confidence": pl.Series(confidence, dtype=pl.Float64).round(4),
     })  # fmt: skip
     return _beside(rows, added)
+
+
+def as_given(source: Any, rows: pl.DataFrame, frame: pl.DataFrame) -> Any:
+    """`frame` is `rows` and more columns. Add those to the caller's own table, index and all."""
+    return with_columns_like(source, rows, pl.DataFrame(frame.get_columns()[rows.width :]))
 
 
 def _beside(rows: pl.DataFrame, added: pl.DataFrame) -> pl.DataFrame:

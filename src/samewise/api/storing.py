@@ -12,7 +12,7 @@ import polars as pl
 from samewise import pipeline
 from samewise.api.maps import Shapes
 from samewise.api.options import Sources, listed, read_job, settings
-from samewise.api.stored import Found, Stored, changes_table, ids_in_words, with_clusters
+from samewise.api.stored import Found, Stored, as_given, changes_table, ids_in_words, with_clusters
 from samewise.config import Config
 from samewise.matching.model import Model
 from samewise.runtime.errors import InputError
@@ -27,7 +27,7 @@ from samewise.store.matches import MOST_MATCHES, matches, questions
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
 from samewise.summary import Summary, count_of, summarise_clusters
-from samewise.tables import Source, as_text, check_output, to_kind_of, write_table
+from samewise.tables import Source, as_text, check_output, write_table
 from samewise.tables.text import cell_text
 
 
@@ -69,9 +69,10 @@ def index(
         outcome, clusters = pipeline.find_duplicates(job)
         with creating(output) as db:
             fitting.create(db, job, outcome, clusters)
-    rows = with_clusters(job.tables[0], clusters.cluster, clusters.confidence)
+    rows = job.tables[0]
+    frame = with_clusters(rows, clusters.cluster, clusters.confidence)
     summary = summarise_clusters(job, outcome, clusters)
-    return Stored(table=to_kind_of(rows, table), changes=changes_table([]), summary=summary)
+    return Stored(table=as_given(table, rows, frame), changes=changes_table([]), summary=summary)
 
 
 class Store:
@@ -175,13 +176,14 @@ class Store:
             raise InputError("There is nothing to add. Give records, labels or both.")
         check_output(output, [records, *listed(labels), self.path])
         setup = self.setup
-        table = to_add(setup, setup.types if records is None else read_records(setup, records))
+        given = setup.types if records is None else read_records(setup, records)
+        table = to_add(setup, given)
         with thread_limit(threads), self._viewing(self._file.writing()) as view:
             before, last = identity.last_change(view.db), identity.last_id(view.db)
             tally = changing.add(view, table, listed(labels))
             rows = changing.named(view, as_text(table[setup.id]))
             changes, grown = identity.changes_since(view.db, before), _grown(view)
-        frame = with_clusters(table, [r.cluster for r in rows], [r.confidence for r in rows])
+        frame = with_clusters(given, [r.cluster for r in rows], [r.confidence for r in rows])
         if output is not None:
             write_table(frame, output)
         kinds = (changing.NEW, changing.CHANGED, changing.UNCHANGED)
@@ -193,7 +195,7 @@ class Store:
         if records is None:
             headline = "The labels are kept."
         summary = Summary(headline=headline, details=ids_in_words(changes), doubts=grown)
-        table = to_kind_of(frame, records)  # type: ignore[arg-type]
+        table = as_given(records, given, frame)
         return Stored(table=table, changes=changes_table(changes), summary=summary)
 
     def remove(self, ids: Any, *, threads: int | None = None) -> Stored:

@@ -132,12 +132,18 @@ def _write_records(view: View, records: Records, table: pl.DataFrame) -> None:
         places.fill(view, spots["degrees"])
 
 
+def _like(column: pl.Series) -> pl.Series:
+    """An empty column of the same type, unless the type lists values, which could not be erased."""
+    listing = isinstance(column.dtype, pl.Enum | pl.Categorical)
+    return pl.Series(dtype=pl.String) if listing else column.clear()
+
+
 def _setup(job: Job, outcome: Outcome) -> Setup:
     records, model = outcome.prepared.records, outcome.model
     if job.model is None:
         model = replace(model, frequencies=Frequencies(values=({},) * len(model.fields)))
     return Setup(
-        types=job.tables[0].clear(),
+        types=pl.DataFrame({column.name: _like(column) for column in job.tables[0]}),
         config=replace(job.config, id=job.id_names[0]),
         model=model,
         given_model=job.model is not None,
