@@ -57,3 +57,16 @@ def test_new_records_are_left_whole_if_the_mined_ones_were():
     mined = pl.DataFrame({"who": ["Lee, Ann", "Ann, Lee"] * 2, "likes": ["tea", "jam"] * 2})
     found = samewise.predict(mined, mined.select("who"), separator="", exact=True)
     assert found.text["value"].to_list() == ["tea", "jam"] * 2
+
+
+@pytest.mark.parametrize(
+    "numbers", [["1 ", "2 ", "3 ", "4 "], ["\u0661", "\u0662", "\u0663", "\u0664"]]
+)
+def test_serial_numbers_are_ignored_however_they_are_written(numbers):
+    result = samewise.dedupe(pl.DataFrame({"no": numbers, "name": NAMES}))
+    assert result.summary.details["Ignored"] == "no"
+
+
+def test_a_header_cannot_act_on_a_terminal():
+    result = samewise.dedupe(pl.DataFrame({"name\x1b[2J": NAMES}))
+    assert r"name\x1b[2J" in repr(result) and r"name\x1b[2J" in repr(result.model)

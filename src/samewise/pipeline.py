@@ -42,11 +42,25 @@ class Prepared:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Scored:
+    """The costly part of a job, on which its decisions can be made again or explained."""
+
+    prepared: Prepared
+    learned: Learned
+    scorer: Scorer  # Ready for these records.
+    log_odds: Array  # Of each candidate pair, before a link's rivals are counted.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Outcome:
     config: Config  # With every guess filled in.
     model: Model
-    prepared: Prepared
+    scored: Scored
     probability: Array  # Of each candidate pair.
+
+    @property
+    def prepared(self) -> Prepared:
+        return self.scored.prepared
 
 
 def make_records(job: Job) -> tuple[Records, list[Key]]:
@@ -68,16 +82,17 @@ def prepare(job: Job) -> Prepared:
     return Prepared(records=records, keys=keys, candidates=pairs, people=people, labelled=labelled)
 
 
-def find_duplicates(job: Job) -> tuple[Outcome, RowClusters]:
+def find_duplicates(job: Job, scored: Scored | None = None) -> tuple[Outcome, RowClusters]:
+    """Given what an earlier job on these rows `scored`, only the clustering is done."""
     if job.answers:
         check_clusters(job.answers, job.rules, job.names)
-    prepared, learned, scorer, log_odds = _score(job)
-    outcome = outcome_of(job, prepared, learned, sigmoid(log_odds))
-    score = partial(scorer.probability, prepared.records)
+    scored = scored or _score(job)
+    outcome, records = _outcome(job, scored, sigmoid(scored.log_odds)), scored.prepared.records
+    score = partial(scored.scorer.probability, records)
     with advancing("Clustering"):
         return outcome, find_clusters(
-            prepared.records,
-            ScoredPairs(prepared.candidates, outcome.probability, score),
+            records,
+            ScoredPairs(scored.prepared.candidates, outcome.probability, score),
             outcome.model.threshold,
             job.rules,
             job.answers,
@@ -86,17 +101,18 @@ def find_duplicates(job: Job) -> tuple[Outcome, RowClusters]:
         )
 
 
-def find_links(job: Job) -> tuple[Outcome, RowLinks]:
+def find_links(job: Job, scored: Scored | None = None) -> tuple[Outcome, RowLinks]:
+    """Given what an earlier job on these rows `scored`, only the linking is done."""
     stated, yes = job.config.free_of_duplicates, job.answers.links(job.side_of_row())
     check_links(yes, job.rules, stated or (False, False), job.names)
-    prepared, learned, scorer, log_odds = _score(job)
-    records, pairs = prepared.records, prepared.candidates
+    scored = scored or _score(job)
+    records, pairs, log_odds = scored.prepared.records, scored.prepared.candidates, scored.log_odds
     if job.answers:  # An answer settles a pair of records only if it covers all their rows.
         rows = pairs.through(records.first_row)
         whole = records.copies[pairs.left] * records.copies[pairs.right] == 1
         log_odds = np.where(whole & job.answers.deny(rows), -_CERTAIN, log_odds)
-    probability, single = _weigh(job, prepared, scorer, pairs, log_odds)
-    outcome = outcome_of(job, prepared, learned, probability)
+    probability, single = _weigh(job, scored, pairs, log_odds)
+    outcome = _outcome(job, scored, probability)
     matched = probability >= outcome.model.threshold
     return outcome, link_rows(
         records.of_row,
@@ -111,31 +127,26 @@ def find_links(job: Job) -> tuple[Outcome, RowLinks]:
 
 
 def train_model(job: Job) -> Outcome:
-    prepared, learned, scorer, log_odds = _score(job)
-    probability, _ = _weigh(job, prepared, scorer, prepared.candidates, log_odds)
-    return outcome_of(job, prepared, learned, probability)
+    scored = _score(job)
+    probability, _ = _weigh(job, scored, scored.prepared.candidates, scored.log_odds)
+    return _outcome(job, scored, probability)
 
 
-def score_rows(job: Job, rows: Pairs) -> tuple[Outcome, Array]:
-    """The probability of each pair of `rows`: for a candidate, the one that a whole job gives."""
-    prepared, learned, scorer, log_odds = _score(job)
+def score_rows(job: Job, outcome: Outcome, rows: Pairs) -> Array:
+    """The probability of each pair of `rows`: for a candidate, the one in the `outcome`."""
+    scored, prepared = outcome.scored, outcome.prepared
     records, candidates = prepared.records, prepared.candidates
-    outcome = outcome_of(
-        job, prepared, learned, _weigh(job, prepared, scorer, candidates, log_odds)[0]
-    )
 
     def score_others(others: Pairs) -> Array:
-        pairs = Pairs.join([candidates, others])
-        all_odds = np.concatenate([log_odds, scorer.log_odds(records, others)])
-        return _weigh(job, prepared, scorer, pairs, all_odds)[0][len(candidates) :]
+        log_odds = np.concatenate([scored.log_odds, scored.scorer.log_odds(records, others)])
+        return _weigh(job, scored, Pairs.join([candidates, others]), log_odds)[0][len(candidates) :]
 
-    scored = ScoredPairs(candidates, outcome.probability, score_others)
-    probability = scored.ask(rows.through(records.of_row)) * job.rules.allow(rows)
-    return outcome, np.where(rows.left == rows.right, 1.0, probability)
+    known = ScoredPairs(candidates, outcome.probability, score_others)
+    probability = known.ask(rows.through(records.of_row)) * job.rules.allow(rows)
+    return np.where(rows.left == rows.right, 1.0, probability)
 
 
-def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
-    """Also the scorer, ready for this table, and the log odds of its candidates."""
+def _score(job: Job) -> Scored:
     if job.model or not job.answers or not job.preset.holds_out:  # Nothing will be held out.
         _asked_threshold(job, job.model.held_out if job.model else None)
     prepared = prepare(job)
@@ -154,15 +165,16 @@ def _score(job: Job) -> tuple[Prepared, Learned, Scorer, Array]:
                 listings=job.listings,
             )
     scorer = learned.scorer.given(records, job.listings).among(records, pairs)
-    return prepared, learned, scorer, scorer.log_odds(records, pairs, stage="Scoring")
+    log_odds = scorer.log_odds(records, pairs, stage="Scoring")
+    return Scored(prepared=prepared, learned=learned, scorer=scorer, log_odds=log_odds)
 
 
 def _weigh(
-    job: Job, prepared: Prepared, scorer: Scorer, pairs: Pairs, log_odds: Array
+    job: Job, scored: Scored, pairs: Pairs, log_odds: Array
 ) -> tuple[Array, tuple[bool, bool]]:
     """Probabilities that count a link's rivals; and whether each side may have one partner only."""
-    free = job.config.free_of_duplicates
-    if not job.link or scorer.weighs_rivals or not job.preset.calibrated:
+    free, prepared = job.config.free_of_duplicates, scored.prepared
+    if not job.link or scored.scorer.weighs_rivals or not job.preset.calibrated:
         return sigmoid(log_odds), (free[1], free[0]) if free else (False, False)
     count = len(prepared.candidates)
     left, right = find_rivalries(
@@ -171,13 +183,19 @@ def _weigh(
         variants=has_variants(prepared.records, people=prepared.people),
         free=free,
     )
-    return compete(pairs, log_odds, (left, right), prepared.records.sizes), (
-        left.single,
-        right.single,
-    )
+    probability = compete(pairs, log_odds, (left, right), prepared.records.sizes)
+    return probability, (left.single, right.single)
 
 
-def outcome_of(job: Job, prepared: Prepared, learned: Learned, probability: Array) -> Outcome:
+def _outcome(job: Job, scored: Scored, probability: Array) -> Outcome:
+    config, model = conclude(job, scored.prepared, scored.learned, probability)
+    return Outcome(config=config, model=model, scored=scored, probability=probability)
+
+
+def conclude(
+    job: Job, prepared: Prepared, learned: Learned, probability: Array
+) -> tuple[Config, Model]:
+    """Choose the threshold, and give the config with every guess filled in and the model."""
     fields, people = prepared.records.fields, prepared.people
     held_out = job.model.held_out if job.model else None
     if learned.held_out is not None and prepared.labelled:
@@ -185,23 +203,17 @@ def outcome_of(job: Job, prepared: Prepared, learned: Learned, probability: Arra
     threshold = _asked_threshold(job, held_out) or learned.threshold
     threshold = float(threshold or choose_threshold(probability))
     keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in prepared.keys)
-    return Outcome(
-        config=replace(
-            job.config, threshold=threshold, min_precision=None, people=people, keys=keys
-        ),
-        model=Model(
-            fields=fields,
-            people=people,
-            threshold=threshold,
-            frequencies=job.model.frequencies if job.model else prepared.records.frequencies,
-            scorer=learned.scorer,
-            method=job.method,
-            held_out=held_out,
-            trees=job.listings.trees,
-            yellow_pages=job.model.yellow_pages if job.model else job.config.yellow_pages,
-        ),
-        prepared=prepared,
-        probability=probability,
+    config = replace(job.config, threshold=threshold, min_precision=None, people=people, keys=keys)
+    return config, Model(
+        fields=fields,
+        people=people,
+        threshold=threshold,
+        frequencies=job.model.frequencies if job.model else prepared.records.frequencies,
+        scorer=learned.scorer,
+        method=job.method,
+        held_out=held_out,
+        trees=job.listings.trees,
+        yellow_pages=job.model.yellow_pages if job.model else job.config.yellow_pages,
     )
 
 

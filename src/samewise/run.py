@@ -1,17 +1,18 @@
 """A finished dedupe or link: all that was worked out on the way to its result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from samewise.candidates import Pairs
+from samewise.clusters.answers import Answers
 from samewise.clusters.closure import components
 from samewise.clusters.rows import RowClusters, RowLinks
 from samewise.fields.records import Records
 from samewise.job import Job
 from samewise.matching.scorer import Scorer
-from samewise.pipeline import Outcome, find_duplicates, find_links
+from samewise.pipeline import Outcome, Scored, find_duplicates, find_links
 from samewise.runtime.kernels import Array
 
 
@@ -29,10 +30,9 @@ class Run:
     def candidates(self) -> Pairs:
         return self.outcome.prepared.candidates
 
-    @cached_property
+    @property
     def scorer(self) -> Scorer:
-        given = self.outcome.model.scorer.given(self.records, self.job.listings)
-        return given.among(self.records, self.candidates)
+        return self.outcome.scored.scorer
 
     @cached_property
     def entity(self) -> Array:
@@ -53,6 +53,12 @@ class Run:
         alone = np.bincount(self.decided.cluster)[cluster] == 1
         return np.asarray(together & ~alone[pairs.left])
 
+    def obeying(self, answers: Answers) -> "Run":
+        """Decide again under other answers, on the same scores and threshold."""
+        threshold = self.outcome.model.threshold
+        config = replace(self.job.config, threshold=threshold, min_precision=None)
+        return resolve(replace(self.job, answers=answers, config=config), self.outcome.scored)
 
-def resolve(job: Job) -> Run:
-    return Run(job, *(find_links(job) if job.link else find_duplicates(job)))
+
+def resolve(job: Job, scored: Scored | None = None) -> Run:
+    return Run(job, *(find_links if job.link else find_duplicates)(job, scored))

@@ -15,6 +15,7 @@ from samewise.matching.model import Model
 from samewise.matching.threshold import count_doubtful
 from samewise.pipeline import Outcome
 from samewise.runtime.kernels import Array
+from samewise.runtime.wording import count_of, shown_header
 
 _MOST_DOUBT = 0.15  # Doubtful pairs for each match.
 _FEW_MATCHES = 20
@@ -105,7 +106,7 @@ def summary_of_links(
     details = _details(job, found)
     guessed = reason and not job.config.duplicate_free
     details["Links"] = f"{rule}, counting identical rows as one: {reason}" if guessed else rule
-    details["Ids"] = " and ".join(shown(name or "row numbers") for name in job.id_names)
+    details["Ids"] = " and ".join(shown_header(name or "row numbers") for name in job.id_names)
     return Summary(headline=headline, details=details, doubts=_doubts(job, found, "probability"))
 
 
@@ -142,8 +143,10 @@ def _details(job: Job, found: Findings) -> dict[str, str]:
 
 def _searches(job: Job, found: Findings) -> str:
     keys = dict.fromkeys(name for key in found.config.keys or () for name in key)
-    default = "rare words" + (f" and by {', '.join(map(shown, keys))}" if keys else "")
-    return "; by ".join(default if name == "default" else shown(name) for name in job.searches)
+    default = "rare words" + (f" and by {', '.join(map(shown_header, keys))}" if keys else "")
+    return "; by ".join(
+        default if name == "default" else shown_header(name) for name in job.searches
+    )
 
 
 def _labels(job: Job) -> str:
@@ -195,19 +198,10 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
 def _ignored(job: Job, field: Field) -> str:
     """A header that the other table has too, and that is compared there, needs its side."""
     compared = {name for other in job.fields for name in (*other.columns, *other.right_columns)}
-    return _label(job, field) if field.label in compared else shown(field.label)
+    return _label(job, field) if field.label in compared else shown_header(field.label)
 
 
 def _label(job: Job, field: Field) -> str:
     if job.link and not (field.columns and field.right_columns):
-        return f"{shown(field.label)} on the {'left' if field.columns else 'right'} only"
-    return shown(field.label)
-
-
-def shown(header: str) -> str:
-    """A header that cannot act on a terminal."""
-    return header if header and header.isprintable() else repr(header)
-
-
-def count_of(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+        return f"{shown_header(field.label)} on the {'left' if field.columns else 'right'} only"
+    return shown_header(field.label)

@@ -26,7 +26,8 @@ from samewise.runtime.kernels import Array
 from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
-from samewise.summary import Summary, count_of, shown
+from samewise.runtime.wording import count_of, shown_header
+from samewise.summary import Summary
 from samewise.tables import holds_lists, to_kind_of, write_table
 
 Writer = Callable[[Array], pl.Series]  # Makes a column of itemsets.
@@ -113,7 +114,7 @@ class _Mined(_Result):
         baskets, variants, least = self.soft.baskets, self.soft.variants, self.found.least
         ways = variants.measures if variants else ["exact"] * len(baskets.fields)
         fields = [
-            f"{shown(name)} ({count_of(len(values), 'value')}, {way})"
+            f"{shown_header(name)} ({count_of(len(values), 'value')}, {way})"
             for name, values, way in zip(baskets.fields, baskets.values, ways, strict=True)
         ]
         details = {

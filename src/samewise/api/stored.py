@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from samewise.report.notebook import ROWS, notebook_html
+from samewise.runtime.wording import count_of, shown_header
 from samewise.store import identity
 from samewise.store.matches import Match
-from samewise.summary import Summary, count_of, shown
+from samewise.summary import Summary
 from samewise.tables import free_name, read_table, to_kind_of, with_columns_like
 
 _MATCH = {
@@ -80,7 +81,7 @@ class Found(_Shown):
         known = sum(bool(own) and own[0].match for own in self.matches)
         doubts = []
         if self._missing:
-            lacking = ", ".join(map(shown, self._missing))
+            lacking = ", ".join(map(shown_header, self._missing))
             doubts.append(f"The store also compares {lacking}, which the records lack.")
         if several := sum(self.ambiguous):
             doubts.append(

@@ -19,6 +19,7 @@ from samewise.runtime.errors import InputError
 from samewise.runtime.locations import FilePath
 from samewise.runtime.progress import advancing
 from samewise.runtime.threads import thread_limit
+from samewise.runtime.wording import count_of
 from samewise.store import changing, fitting, identity
 from samewise.store.cells import table_of
 from samewise.store.file import Connection, StoreFile, check_new, creating
@@ -26,7 +27,7 @@ from samewise.store.incoming import Incoming, read_records, to_add
 from samewise.store.matches import MOST_MATCHES, matches, questions
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
-from samewise.summary import Summary, count_of, summarise_clusters
+from samewise.summary import Summary, summarise_clusters
 from samewise.tables import Source, as_text, check_output, write_table
 from samewise.tables.text import cell_text
 

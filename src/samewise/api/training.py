@@ -118,7 +118,8 @@ def score(
     with thread_limit(threads):
         job = read_job([table], right, replace(chosen, entity=None), model)
         rows = read_pairs(pairs, job.names)
-        outcome, probability = pipeline.score_rows(job, rows)
+        outcome = pipeline.train_model(job)
+        probability = pipeline.score_rows(job, outcome, rows)
 
     match = probability >= outcome.model.threshold
     scores = job.pair_ids(rows).with_columns(

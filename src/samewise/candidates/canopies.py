@@ -31,10 +31,8 @@ def canopy_pairs(records: Records, loose: float, tight: float, link: bool) -> Pa
 def _distinct_words(records: Records) -> tuple[Array, Array]:
     """Each record, in order, beside each of its words that is not too common."""
     owner, field = np.nonzero(records.codes >= 0)
-    values, words = records.codes[owner, field], records.words
-    sizes = np.diff(words.starts)[values]
-    at = np.arange(sizes.sum()) + np.repeat(words.starts[values] - offsets_of(sizes)[:-1], sizes)
-    held = Pairs.from_keys(sorted_once(np.repeat(owner, sizes) << 32 | words.ids[at]))
+    at, word = records.words.of(records.codes[owner, field])
+    held = Pairs.from_keys(sorted_once(owner[at] << 32 | word))
     held = held[np.bincount(held.right)[held.right] <= _MOST_HOLDERS]
     return held.left, held.right
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.candidates.neighbours import alike_neighbours, promising
 from samewise.candidates.pairs import Pairs
+from samewise.candidates.places import alike_neighbours, promising
 from samewise.candidates.rare_terms import rare_term_neighbours
 from samewise.candidates.second_pass import neighbours_of_neighbours
 from samewise.candidates.sorted_keys import Key, sorted_neighbours

@@ -8,9 +8,9 @@ import numpy as np
 from samewise.candidates.canopies import canopy_pairs
 from samewise.candidates.default import default_search
 from samewise.candidates.groups import check_size, pairs_within
-from samewise.candidates.nearby import Nearby
 from samewise.candidates.pairs import Pairs
 from samewise.candidates.sorted_keys import Key, sorted_neighbours
+from samewise.candidates.zheng import Nearby
 from samewise.fields.records import Records
 from samewise.places.listings import Listings
 from samewise.runtime.errors import InputError

@@ -1,6 +1,6 @@
 """Why a finished job matched two rows, or did not."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -45,7 +45,7 @@ class Explainer:
         job, prepared, threshold = self.job, self.outcome.prepared, self.outcome.model.threshold
         left, right = int(rows.left[0]), int(rows.right[0])
         compared = bool(prepared.candidates.holds(rows.through(prepared.records.of_row))[0])
-        steps = self._steps(rows, compared)
+        steps = self._steps(rows)
         probability = float(sigmoid(np.array(sum(step.contribution for step in steps))))
         likely, settled = probability >= threshold, steps[-1].decides
 
@@ -91,13 +91,13 @@ class Explainer:
         probability = self._scorer.probability(records, distinct)
         return np.asarray(probability[np.searchsorted(distinct.keys(), pairs.keys())])
 
-    def _steps(self, rows: Pairs, compared: bool) -> list[Step]:
+    def _steps(self, rows: Pairs) -> list[Step]:
         job, records = self.job, self.outcome.prepared.records
         split = contributions(self._scorer, records, rows.through(records.of_row).distinct())
         further = {name: float(amount[0]) for name, amount in split.further.items()}
         log_odds = float(split.log_odds[0])
         if job.link and job.preset.calibrated and not self._scorer.weighs_rivals:
-            further[RIVALS] = self._competition(rows, log_odds, compared)
+            further[RIVALS] = self._competition(rows, log_odds)
         steps = field_steps(job, records, rows, split)
         steps += [
             Step("model", name, amount, _RIVALRY[amount > 0] if name == RIVALS else "")
@@ -107,14 +107,9 @@ class Explainer:
         deciding = deciding_step(job, rows, sum(step.contribution for step in steps))
         return [*steps, deciding] if deciding else steps
 
-    def _competition(self, rows: Pairs, log_odds: float, compared: bool) -> float:
+    def _competition(self, rows: Pairs, log_odds: float) -> float:
         """What competing for a link's records adds to the `log_odds`."""
-        prepared = self.outcome.prepared
-        if compared:
-            wanted = rows.through(prepared.records.of_row).keys()
-            chance = self.outcome.probability[np.searchsorted(prepared.candidates.keys(), wanted)]
-        else:
-            chance = score_rows(replace(self.job, model=self.outcome.model), rows)[1]
+        chance = score_rows(self.job, self.outcome, rows)
         if chance[0] == 0:  # It was too weak to compete, or was ruled out.
             return 0
         after = np.log(chance[0]) - np.log(max(1 - chance[0], 1e-15))

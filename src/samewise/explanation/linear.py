@@ -13,7 +13,6 @@ from samewise.candidates import Pairs
 from samewise.explanation.parts import spread
 from samewise.fields.field import Field, Kind
 from samewise.fields.records import Records
-from samewise.fields.strings import runs_of
 from samewise.matching.comparison import Comparison
 from samewise.matching.features import feature_signs
 from samewise.matching.places import OF_PLACE
@@ -114,6 +113,5 @@ def layout(records: Records) -> Layout:
 def pair_words(records: Records, pairs: Pairs) -> tuple[Array, Array]:
     """Every word of both records of each pair, with its place in a flat (fields, pairs) array."""
     values = records.codes[np.stack([pairs.left, pairs.right])].transpose(0, 2, 1).ravel()
-    starts = records.words.starts
-    cell, place = runs_of(np.where(values < 0, 0, starts[values + 1] - starts[values]))
-    return cell % (len(values) // 2), records.words.ids[starts[values[cell]] + place]
+    cell, word = records.words.of(values)
+    return cell % (len(values) // 2), word

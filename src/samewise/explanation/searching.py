@@ -3,7 +3,7 @@
 import numpy as np
 
 from samewise.candidates import Pairs
-from samewise.candidates.nearby import Nearby
+from samewise.candidates.zheng import Nearby
 from samewise.explanation.linear import pair_words
 from samewise.fields.records import Records
 from samewise.job import Job

@@ -117,7 +117,9 @@ class Column:
         rows = len(self.cells)
         if len(self.distinct) < rows or self.share(r"^[^\d\s]{0,8}\d{1,15}$") < 1:
             return False
-        serial = self.cells.str.extract(r"(\d+)$").cast(pl.Int64, strict=False).drop_nulls()
+        serial = _last_numbers(self.cells)
+        if len(serial) < rows:  # Some are padded, or are in another script's digits.
+            serial = _last_numbers(fold(self.cells))
         dense = serial.to_numpy().max() - serial.to_numpy().min() < 2 * rows
         unexplained = rows > 20 and not (self.headed("name") or self.headed("year"))
         counter = self.headed("key") or unexplained
@@ -167,6 +169,10 @@ class Column:
         plain = self.kind in (Kind.CODE, Kind.NUMBER)
         keyed = self.headed("key") and not self.headed("lasting number")
         return unique and plain and (keyed or self.share(uuid) > 0.9)
+
+
+def _last_numbers(cells: pl.Series) -> pl.Series:
+    return cells.str.extract(r"(\d+)$").cast(pl.Int64, strict=False).drop_nulls()
 
 
 def infer_fields(table: pl.DataFrame, names: Sequence[str]) -> list[Field]:

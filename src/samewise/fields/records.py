@@ -20,7 +20,7 @@ from samewise.fields.locating import degrees_of, intern_positions, locate, neigh
 from samewise.fields.numbering import Census, Numbered, sorted_values
 from samewise.fields.placeholders import blank_placeholders
 from samewise.fields.sites import Sites, read_sites
-from samewise.fields.strings import Packed
+from samewise.fields.strings import Packed, runs_of
 from samewise.fields.surroundings import Surroundings
 from samewise.fields.texts import Texts
 from samewise.fields.vocabulary import given_names
@@ -40,6 +40,12 @@ class Words(NamedTuple):
     rarity: Array  # float32: minus the log of the share of records that hold the word
     has_digit: Array  # bool
     families: Array  # int16 (words, 3): the given names that the word is a form of, or -1
+
+    def of(self, values: Array) -> tuple[Array, Array]:
+        """For each word of `values` in turn, its value's place and its number. A blank has none."""
+        starts = self.starts[values]
+        at, place = runs_of(np.where(values < 0, 0, self.starts[values + 1] - starts))
+        return at, self.ids[starts[at] + place]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +76,6 @@ class Records:
 
     def __len__(self) -> int:
         return len(self.codes)
-
-    @property
-    def points(self) -> Array | None:
-        return self.surroundings.points if self.surroundings else None
 
     @property
     def sizes(self) -> tuple[int, int]:

@@ -18,6 +18,7 @@ from samewise.matching.trees import TreeScorer
 from samewise.matching.zheng import ZhengScorer
 from samewise.places.hierarchy import Hierarchies
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import shown_header
 from samewise.tables import replacing
 
 FORMAT = "samewise model"
@@ -43,7 +44,7 @@ class Model:
     yellow_pages: str | None = None  # As in the config that it was learned under.
 
     def __repr__(self) -> str:
-        return f"<Model of {', '.join(field.label for field in self.fields)}>"
+        return f"<Model of {', '.join(shown_header(field.label) for field in self.fields)}>"
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -18,5 +18,9 @@ def shown(text: str) -> str:
     return "".join(char if char.isprintable() else _spelt(char) for char in text)
 
 
+def shown_header(header: str) -> str:
+    return shown(header) or "''"
+
+
 def _spelt(char: str) -> str:
     return " " if char.isspace() else ascii(char)[1:-1]

@@ -14,7 +14,7 @@ import polars as pl
 
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
-from samewise.fields.strings import offsets_of, runs_of
+from samewise.fields.strings import offsets_of
 from samewise.runtime.kernels import Array
 
 KEPT, DROPPED, REWRITTEN = KINDS = range(3)
@@ -45,13 +45,11 @@ def _mix(numbers: Array) -> Array:
 
 def find_steps(records: Records, left: Array, right: Array) -> Steps:
     read = [at for at, field in enumerate(records.fields) if field.kind not in _UNREAD]
-    starts, fields = records.words.starts, max(len(read), 1)
+    fields = max(len(read), 1)
     sides = []
     for side in (left, right):
         values = records.codes[side][:, read].ravel()
-        lengths = np.where(values < 0, 0, starts[values + 1] - starts[values])
-        cell, place = runs_of(lengths)
-        word = records.words.ids[starts[values[cell]] + place]
+        cell, word = records.words.of(values)
         sides.append((cell, word, cell // fields << 32 | word, values >= 0))
 
     own = [np.sort(keys) for _, _, keys, _ in sides]

@@ -115,13 +115,13 @@ def _score(tables: Sequence[Table], job: Job) -> _Scored:
 def _findings(job: Job, scored: _Scored, pairs: DataFrame) -> Findings:
     settled = job.model or job.config.threshold
     probabilities = np.empty(0) if settled else some_probabilities(pairs)
-    outcome = local.outcome_of(job, scored.prepared, scored.learned, probabilities)
+    config, model = local.conclude(job, scored.prepared, scored.learned, probabilities)
     probability = sql.col("probability")
     matches, doubtful = pairs.agg(
-        sql.count_if(probability >= outcome.model.threshold),
+        sql.count_if(probability >= model.threshold),
         sql.count_if((probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1])),
     ).collect()[0]
-    return Findings(outcome.config, outcome.model, scored.candidates, matches, doubtful)
+    return Findings(config, model, scored.candidates, matches, doubtful)
 
 
 def _nothing(job: Job) -> Findings:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from samewise.candidates import Pairs
-from samewise.candidates.neighbours import LEAST_LETTERS
+from samewise.candidates.places import LEAST_LETTERS
 from samewise.fields.field import Kind, may_be_places
 from samewise.fields.globe import metres_between, points_of
 from samewise.fields.local_words import local_holders

@@ -94,8 +94,8 @@ def _entries(
     if degrees is not None and may_be_places(setup.fields):
         names = codes[:, [field.kind for field in setup.fields].index(Kind.NAME)]
         placed = np.flatnonzero((names >= 0) & ~np.isnan(degrees[:, 0]))
-        at, place = runs_of(lengths[names[placed]])
-        word = _hashes(vocabulary)[words.ids[words.starts[names[placed[at]]] + place]]
+        at, own = words.of(names[placed])
+        word = _hashes(vocabulary)[own]
         for shift in (0, 0.5):  # What one grid parts, the other mostly keeps together.
             north, east = np.floor(degrees[placed[at]] / _MAP_DEGREES + shift).astype(np.int64).T
             square = (north * 36_001 + east) * 2 + (shift > 0)

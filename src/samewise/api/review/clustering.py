@@ -1,20 +1,15 @@
 """The clusters as the answers leave them, and which of them are still in doubt."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 
 from samewise.api.active import Interview
 from samewise.candidates import Pairs
 from samewise.clusters.answers import Answers
-from samewise.clusters.constrained import find_clusters
-from samewise.clusters.entities import ScoredPairs
-from samewise.clusters.rows import RowClusters, RowLinks
+from samewise.clusters.rows import RowClusters
 from samewise.matching.linear import LinearScorer
 from samewise.matching.regression import logit, sigmoid
 from samewise.matching.threshold import DOUBTFUL
-from samewise.run import Run, resolve
+from samewise.run import Run
 from samewise.runtime.kernels import Array
 
 _WATCHED = 30_000  # The least certain pairs, whose probability follows each answer.
@@ -35,28 +30,12 @@ class Clustering:
         self._log_odds = logit(chance)
         self._features = steered.features(interview.records, self._pairs)
         self._rows, self._watched = self._pairs.through(interview.row_of), kept
-        self._adopt(run.job.answers, run.decided)
+        self._adopt(run)
 
     def obey(self, answers: Answers) -> None:
         """Cluster again on the same scores, as `--model` would."""
-        if same_answers(answers, self._obeyed):
-            return
-        job, outcome = self.run.job, self.run.outcome
-        if job.link:
-            config = replace(job.config, min_precision=None)
-            job = replace(job, answers=answers, model=outcome.model, config=config)
-            return self._adopt(answers, resolve(job).decided)
-        records, pairs = outcome.prepared.records, outcome.prepared.candidates
-        clusters = find_clusters(
-            records,
-            ScoredPairs(pairs, outcome.probability, partial(self.run.scorer.probability, records)),
-            outcome.model.threshold,
-            job.rules,
-            answers,
-            job.id_ranks() if answers else None,
-            transitive=job.preset.transitive,
-        )
-        self._adopt(answers, clusters)
+        if not same_answers(answers, self._obeyed):
+            self._adopt(self.run.obeying(answers))
 
     def doubts(self, answers: Answers, steered: LinearScorer) -> Pairs:
         """The open pairs of rows that could go either way and change a cluster, likeliest first.
@@ -86,9 +65,8 @@ class Clustering:
         touched[self.cluster[doubts.left]] = touched[self.cluster[doubts.right]] = True
         return touched
 
-    def _adopt(self, answers: Answers, decided: RowClusters | RowLinks) -> None:
-        self._obeyed = answers
-        self.cluster = replace(self.run, decided=decided).entity
+    def _adopt(self, latest: Run) -> None:
+        self._obeyed, self.cluster, decided = latest.job.answers, latest.entity, latest.decided
         if isinstance(decided, RowClusters):
             self.confidence = decided.confidence
         else:

@@ -1,4 +1,4 @@
-"""Places that are near each other and have something of their names in common."""
+"""The default search's places: near each other, with something of their names in common."""
 
 import numpy as np
 
@@ -6,7 +6,6 @@ from samewise.candidates.pairs import Pairs
 from samewise.fields.field import Kind
 from samewise.fields.records import Records
 from samewise.fields.sites import Sites, shared_letters
-from samewise.fields.strings import runs_of
 from samewise.fields.surroundings import Surroundings
 from samewise.runtime.kernels import Array
 from samewise.runtime.threads import batches, parallel_map
@@ -86,8 +85,7 @@ def _closer(around: Surroundings, pairs: Pairs) -> Array:
 def _by_word(records: Records, around: Surroundings, sites: Sites) -> tuple[Array, Array]:
     """Each word of each name and its record, sorted by word and then by place."""
     order = around.order[records.codes[around.order, sites.name_field] >= 0]
-    names, starts = records.codes[order, sites.name_field], records.words.starts
-    at, place = runs_of(starts[names + 1] - starts[names])
-    keys = records.words.ids[starts[names[at]] + place].astype(np.int64) << 32 | at
+    at, word = records.words.of(records.codes[order, sites.name_field])
+    keys = word.astype(np.int64) << 32 | at
     keys.sort()
     return keys >> 32, order[keys & 0xFFFFFFFF]

@@ -1,4 +1,4 @@
-"""The candidates of Zheng et al. (2010): some name in common, near, and in one top category."""
+"""The source `nearby` (Zheng et al., 2010): some name in common, near, and in one top category."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from samewise.candidates.sorted_keys import Key
 from samewise.fields.cleaning import UNSPACED
 from samewise.fields.records import Records
 from samewise.places.bags import bags_of, shared_level
+from samewise.places.city import record_points
 from samewise.places.listings import Listings
 from samewise.places.terms import following, name_words, names_of
 from samewise.runtime.kernels import Array
@@ -34,7 +35,7 @@ class Nearby:
 
     def __call__(self, records: Records, keys: list[Key], link: bool) -> Pairs:
         holder, piece = _name_pieces(records)
-        points = np.full((len(records), 3), np.nan) if records.points is None else records.points
+        points = record_points(records)
         located = ~np.isnan(points[:, 0])
         pairs = self._near(records, points, holder[located[holder]], piece[located[holder]], link)
         if not located.all():
