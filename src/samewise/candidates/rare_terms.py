@@ -92,7 +92,7 @@ class TermSearch:
 def gram_fields(fields: Sequence[Field], letters: int) -> Array:
     """Whether each field is also searched by four letters, in a table of so many `letters`."""
     spelt = [field.kind not in (Kind.LONG_TEXT, Kind.NUMBER, Kind.DATE) for field in fields]
-    return np.array(spelt, bool) & (letters <= _MOST_LETTERS_FOR_GRAMS)
+    return np.asarray(np.array(spelt, bool) & (letters <= _MOST_LETTERS_FOR_GRAMS))
 
 
 def list_terms(
