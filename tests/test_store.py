@@ -104,6 +104,21 @@ def test_a_lookup_finds_the_true_entity_says_why_and_changes_nothing(store, peop
     assert store.path.read_bytes() == before
 
 
+def test_a_table_with_no_duplicates_still_knows_new_copies(people, truth, tmp_path):
+    first = truth["entity"].is_first_distinct()
+    clean, copies, entity = people.filter(first), people.filter(~first), dict(truth.iter_rows())
+    decision = label(*clean["id"][50:52], "no")
+    assert "damaged copies" in str(
+        samewise.index(clean[50:], output=tmp_path / "s", labels=decision)
+    )
+    stored = {entity[id] for id in clean["id"][50:]}
+    asked = pl.concat([clean[:50], copies])
+    found = samewise.lookup(tmp_path / "s", asked).table.drop_nulls("match_id")
+    right = sum(entity[a] == entity[b] for a, b in found.select("id", "match_id").iter_rows())
+    assert right >= 0.97 * found.height
+    assert right >= 0.9 * sum(entity[id] in stored for id in asked["id"])
+
+
 def test_a_lookup_takes_some_of_the_columns_but_not_none_or_a_misspelt_key(store, people):
     found = store.lookup(people[:1].select("first_name", "last_name"), threshold=0, limit=3)
     assert clusters(store)[people["id"][0]] in found.table["cluster_id"]

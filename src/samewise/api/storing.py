@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import polars as pl
 
-from samewise import pipeline
 from samewise.api.maps import Shapes
 from samewise.api.options import Sources, listed, read_job, settings
 from samewise.api.stored import Found, Stored, as_given, changes_table, ids_in_words, with_clusters
@@ -27,7 +26,7 @@ from samewise.store.incoming import Incoming, read_records, to_add
 from samewise.store.matches import MOST_MATCHES, matches, questions
 from samewise.store.rows import rows_with
 from samewise.store.setup import Setup, View
-from samewise.summary import Summary, summarise_clusters
+from samewise.summary import Summary
 from samewise.tables import Source, as_text, check_output, write_table
 from samewise.tables.text import cell_text
 
@@ -67,12 +66,11 @@ def index(
     with thread_limit(threads):
         job = read_job([table], None, chosen, model, labels)
         fitting.check_job(job)
-        outcome, clusters = pipeline.find_duplicates(job)
+        outcome, clusters, summary = fitting.resolve(job)
         with creating(output) as db:
             fitting.create(db, job, outcome, clusters)
     rows = job.tables[0]
     frame = with_clusters(rows, clusters.cluster, clusters.confidence)
-    summary = summarise_clusters(job, outcome, clusters)
     return Stored(table=as_given(table, rows, frame), changes=changes_table([]), summary=summary)
 
 
@@ -231,7 +229,7 @@ class Store:
         loaded = model if model is None or isinstance(model, Model) else Model.load(model)
         with thread_limit(threads), self._viewing(self._file.writing()) as view:
             before = identity.last_change(view.db)
-            summary = summarise_clusters(*fitting.refit(view, loaded, threshold))
+            summary = fitting.refit(view, loaded, threshold)
             changes = identity.changes_since(view.db, before)
         summary = replace(summary, details=summary.details | ids_in_words(changes))
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)

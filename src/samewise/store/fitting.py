@@ -24,8 +24,10 @@ from samewise.store import counts, identity, places, postings, schema
 from samewise.store.cells import row_texts, table_of
 from samewise.store.file import Connection
 from samewise.store.records import insert, kept_records
+from samewise.store.rehearsal import needs_rehearsal, rehearsed_model
 from samewise.store.search import table_entries
 from samewise.store.setup import Setup, View
+from samewise.summary import Summary, summarise_clusters
 
 _UNUSED = ("candidates", "across_sources", "city_structure", "yellow_pages")
 
@@ -47,6 +49,20 @@ def check_job(job: Job) -> None:
             raise InputError(f"A store cannot use the setting {name}. Take it out of the config.")
 
 
+def resolve(job: Job) -> tuple[Outcome, RowClusters, Summary]:
+    """The outcome's model is the one for the records to come."""
+    outcome, clusters = pipeline.find_duplicates(job)
+    summary = summarise_clusters(job, outcome, clusters)
+    if needs_rehearsal(job, clusters):
+        outcome = replace(outcome, model=rehearsed_model(job, outcome))
+        note = (
+            "With so few duplicates, matching new records was learned from damaged copies of the "
+            "rows. Run `refit` once real duplicates have been added."
+        )
+        summary = replace(summary, doubts=(*summary.doubts, note))
+    return outcome, clusters, summary
+
+
 def create(db: Connection, job: Job, outcome: Outcome, clusters: RowClusters) -> None:
     schema.start(db)
     _write(db, job, outcome, clusters, np.full(len(clusters.cluster), identity.NEW))
@@ -62,9 +78,7 @@ def read_rows(view: View) -> tuple[pl.DataFrame, Array, Array]:
     return table_of(view.setup, cells), cluster.to_numpy(), confidence.to_numpy()
 
 
-def refit(
-    view: View, model: Model | None, threshold: float | None
-) -> tuple[Job, Outcome, RowClusters]:
+def refit(view: View, model: Model | None, threshold: float | None) -> Summary:
     """Resolve the store's table afresh, with its labels, and let its entities inherit the ids."""
     setup, config = view.setup, view.setup.config
     with advancing("Reading"):
@@ -82,9 +96,9 @@ def refit(
     job = dedupe_job([table], config, kept, [pairs] if labels else [])
     job = replace(job, listings=replace(job.listings, trees=(model or setup.model).trees))
     check_job(job)
-    outcome, clusters = pipeline.find_duplicates(job)
+    outcome, clusters, summary = resolve(job)
     _write(view.db, job, outcome, clusters, old)
-    return job, outcome, clusters
+    return summary
 
 
 def _for_model(config: Config, model: Model) -> Config:
