@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from samewise.runtime.progress import Advance, watching
 
@@ -12,12 +13,15 @@ def showing_progress() -> Iterator[None]:
     """On a terminal, draw a bar for each stage and clear it after; always announce compiling."""
     from samewise.runtime.kernels import on_first_compile
 
-    notice = "Compiling for this machine. This takes some seconds, once for each kind of job."
-    with (
-        on_first_compile(lambda: print(notice, file=sys.stderr)),
-        watching(_bar if sys.stderr.isatty() else None),
-    ):
+    with on_first_compile(_announce_compiling), watching(_bar if sys.stderr.isatty() else None):
         yield
+
+
+@cache
+def _announce_compiling() -> None:
+    """Once in a process, though the demo runs several jobs."""
+    notice = "Compiling for this machine. This takes some seconds, once for each kind of job."
+    print(notice, file=sys.stderr)
 
 
 @contextmanager
