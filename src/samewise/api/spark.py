@@ -127,6 +127,10 @@ def _check_settings(config: Config, model: Model | None) -> None:
     method = model.method if model else config.method or "default"
     if method == "zheng" or (method != "default" and model is None):
         raise InputError(f"The Spark engine cannot run the method {method}. Use the local engine.")
+    if model and model.trees.categories:
+        raise InputError(
+            "The Spark engine cannot use a model with a tree of categories. Train one without."
+        )
     if config.min_precision and not (model and model.held_out):
         raise InputError("On Spark, min_precision needs a model that was trained on labels.")
 

@@ -1,6 +1,7 @@
 """Run local code on a Spark DataFrame, a block of rows at a time."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -46,9 +47,12 @@ def scattered(column: str, blocks: int) -> Column:
 
 def kept(frame: DataFrame) -> DataFrame:
     """Compute `frame` now, and keep it where the loss of an executor does not lose it."""
-    if frame.sparkSession.conf.get("spark.checkpoint.dir", None):
+    settings = frame.sparkSession.conf
+    if settings.get("spark.checkpoint.dir", None):
         return frame.checkpoint()
-    return frame.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY_2)
+    one_process = re.fullmatch(r"local(\[.*\])?", str(settings.get("spark.master", "")))
+    copies = StorageLevel.DISK_ONLY if one_process else StorageLevel.DISK_ONLY_2
+    return frame.localCheckpoint(storageLevel=copies)
 
 
 def collected(frame: DataFrame) -> pl.DataFrame:

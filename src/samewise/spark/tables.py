@@ -86,12 +86,14 @@ def session_at(master: str | None) -> SparkSession:
     if master is not None:
         builder = builder.remote(master) if master.startswith("sc://") else builder.master(master)
     try:
-        return builder.getOrCreate()
+        session = builder.getOrCreate()
+        session.version  # noqa: B018  # Spark Connect reaches its server only when asked.
     except Exception as error:  # Java's own come as several unrelated classes.
         raise InputError(
             f"Cannot start Spark: {_first_line(error)} "
             "Check the master's address, and that Java 17 or later is installed."
         ) from error
+    return session
 
 
 def read_parquet(session: SparkSession, path: str) -> DataFrame:
