@@ -112,6 +112,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         records.write_parquet(source := folder / "records.parquet")
+        samewise.dedupe(records.head(5000))  # So that no run pays for compiling.
         for name, more in (
             ("Local", []),
             ("Spark", ["--engine", "spark", "--save-model", folder / "model.json"]),

@@ -1,5 +1,6 @@
 """The caller's DataFrames, and Parquet files that the cluster reads and writes."""
 
+import atexit
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ import polars as pl
 from pyspark.errors import AnalysisException, PySparkException, PythonException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as sql
+from pyspark.sql.utils import is_remote
 
 from samewise.runtime.errors import InputError
 from samewise.spark.blocks import block_count, block_rows, collected, drawn, kept
@@ -82,7 +84,7 @@ def _place(at: int) -> str:
 
 def session_at(master: str | None) -> SparkSession:
     """The session that is running, or a new one. An `sc://` address is of Spark Connect."""
-    builder = SparkSession.builder.appName("samewise")
+    builder, ours = SparkSession.builder.appName("samewise"), not SparkSession.getActiveSession()
     if master is not None:
         builder = builder.remote(master) if master.startswith("sc://") else builder.master(master)
     try:
@@ -93,6 +95,8 @@ def session_at(master: str | None) -> SparkSession:
             f"Cannot start Spark: {_first_line(error)} "
             "Check the master's address, and that Java 17 or later is installed."
         ) from error
+    if ours and not is_remote():
+        atexit.register(session.stop)  # Else Java sees its executors fail as it shuts down.
     return session
 
 
