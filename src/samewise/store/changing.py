@@ -146,7 +146,7 @@ def _judge(view: View, sources: Sequence[Source]) -> set[int]:
             "DELETE FROM labels WHERE low = :low AND high = :high"
             if same is None
             else "INSERT INTO labels VALUES (:low, :high, :same)"
-            " ON CONFLICT DO UPDATE SET same = :same WHERE same != :same",
+            " ON CONFLICT (low, high) DO UPDATE SET same = :same WHERE same != :same",
             {"low": a.number, "high": b.number, "same": same},
         )
         if written.rowcount and same != (a.cluster == b.cluster != identity.NEW):

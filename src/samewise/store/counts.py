@@ -62,7 +62,8 @@ def _change(view: View, numbered: Numbered, sign: int) -> list[str]:
     keys = _keys(fields, numbered.values.strings(), bounds, numbered.vocabulary.strings())
     counts = sign * _counts(fields, own.counts, bounds, own.word_counts)
     view.db.executemany(
-        "INSERT INTO counts VALUES (?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        "INSERT INTO counts VALUES (?, ?)"
+        " ON CONFLICT (text) DO UPDATE SET count = count + excluded.count",
         sorted(pair for pair in zip(keys, counts.tolist(), strict=True) if pair[1]),
     )
     view.db.execute("UPDATE state SET records = records + ?", (sign * own.records,))

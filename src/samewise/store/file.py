@@ -141,7 +141,7 @@ class StoreFile:
     def _connect(self) -> Connection:
         address = f"{self.path.as_uri()}?mode=rw"
         db = sqlite3.connect(
-            address, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            address, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
         for setting in _SETTINGS:
             db.execute(f"PRAGMA {setting}")

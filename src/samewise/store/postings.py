@@ -67,6 +67,7 @@ def _write(db: Connection, entries: Array, firsts: Array) -> None:
     entries = entries.astype(_ENTRY, copy=False)
     db.executemany(
         "INSERT INTO terms VALUES (?, ?)"
-        " ON CONFLICT DO UPDATE SET entries = excluded.entries WHERE entries != excluded.entries",
+        " ON CONFLICT (first) DO UPDATE SET entries = excluded.entries"
+        " WHERE entries != excluded.entries",
         ((f, entries[ends[at] : ends[at + 1]].tobytes()) for at, f in enumerate(firsts.tolist())),
     )
