@@ -159,7 +159,7 @@ def test_across_sources_takes_one_row_a_table(people):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"id": "city"}, "repeat, such as 'Leeds'"),
+        ({"id": "city"}, "repeats .*, such as 'Leeds'"),
         ({"id": "shops"}, "Did you mean 'shop'"),
         ({"must_agree": "zip"}, "no column 'zip'"),
         ({"must_differ": "zip"}, "no column 'zip'"),

@@ -299,7 +299,7 @@ def test_blank_and_identical_rows(store):
     [
         (lambda rows: rows.drop("city"), "lack the store's column 'city'"),
         (lambda rows: rows.with_columns(more=1), "no column 'more'"),
-        (lambda rows: rows.with_columns(id=pl.lit("x")), "repeat, such as 'x'. Give each"),
+        (lambda rows: rows.with_columns(id=pl.lit("x")), "repeats .*, such as 'x'. Give each"),
         (lambda rows: {"first_name": "Ann"}, "blank in 1 row"),
         (lambda rows: {"id": "\ud800"}, "valid Unicode"),
         (lambda rows: None, "nothing to add"),

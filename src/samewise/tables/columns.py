@@ -7,6 +7,7 @@ from difflib import get_close_matches
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import count_of
 from samewise.tables.text import as_text, full_text
 
 _LISTED_COLUMNS = 20
@@ -63,10 +64,10 @@ def row_ids(frame: pl.DataFrame, id: str | None) -> tuple[str | None, pl.Series]
 def _id_flaw(column: pl.Series) -> str | None:
     ids = as_text(column).alias("id")
     if len(blank := (ids.fill_null("").str.strip_chars() == "").arg_true()):
-        return f"it is blank in {len(blank):,} row(s), such as row {blank[0] + 1:,}"
+        return f"it is blank in {count_of(len(blank), 'row')}, such as row {blank[0] + 1:,}"
     if ids.n_unique() < len(ids):
         repeated = ids.filter(ids.is_duplicated()).unique(maintain_order=True)
-        return f"{len(repeated):,} value(s) repeat, such as {repeated[0]!r}"
+        return f"it repeats {count_of(len(repeated), 'value')}, such as {repeated[0]!r}"
     return None
 
 

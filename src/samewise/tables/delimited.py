@@ -12,6 +12,7 @@ import polars as pl
 
 from samewise.runtime.errors import InputError
 from samewise.runtime.locations import File
+from samewise.runtime.wording import count_of
 from samewise.tables.dialects import DELIMITERS, delimiter_of
 from samewise.tables.headers import TOP_ROWS, below_header, find_header
 from samewise.tables.limits import MOST_CELL_BYTES, check_width, too_long
@@ -113,7 +114,8 @@ def _records(lines: Iterable[str], delimiter: str, spaced: bool, above: int) -> 
                 yield cells or [""]
             elif "".join(cells).strip():
                 raise InputError(
-                    f"line {line:,} has {len(cells)} cell(s) but the header has {width}. Give "
+                    f"line {line:,} has {count_of(len(cells), 'cell')} but the header has "
+                    f"{width}. Give "
                     "every line the same number, quote cells that hold a "
                     f"{DELIMITERS.get(delimiter, repr(delimiter))}, and remove any footer. If the "
                     "header was misread, add ::header_row= or ::delimiter= to the path."

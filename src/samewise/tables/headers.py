@@ -8,6 +8,7 @@ from itertools import count
 import polars as pl
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import count_of
 
 TOP_ROWS = 50  # The header is sought among these.
 Row = Sequence[str | None]
@@ -43,7 +44,7 @@ def find_header(rows: Sequence[Row], notes: list[str]) -> int:
         if not ((lone or header - 1 not in filled) and _like_names(filled[header], below)):
             raise _unclear(first, header)
         title = next(iter(filled[first].values()))
-        notes.append(f"skipped {header} row(s) above the header, from {title[:40]!r}")
+        notes.append(f"skipped {count_of(header, 'row')} above the header, from {title[:40]!r}")
     unnamed = used - {0} - filled[header].keys()
     if unnamed and below and below[0].keys() == used and _like_names(below[0], below[1:]):
         raise _unclear(header, min(at for at in filled if at > header))
@@ -68,12 +69,12 @@ def below_header(grid: pl.DataFrame, notes: list[str]) -> tuple[dict[str, str], 
     kept = pl.repeat(True, rows.height, eager=True)
     if len(keys) > 1:
         for what, cells in (
-            ("empty row(s)", dict.fromkeys(keys, "")),
-            ("repeat(s) of the header", {key: header[key] or "" for key in keys}),
+            ("empty row", dict.fromkeys(keys, "")),
+            ("repeated header", {key: header[key] or "" for key in keys}),
         ):
             if len(found := _rows_of(rows, cells)):
                 kept.scatter(found, False)
-                notes.append(f"skipped {len(found):,} {what}")
+                notes.append(f"skipped {count_of(len(found), what)}")
         last = rows[keys[0]].tail(TOP_ROWS).filter(kept.tail(TOP_ROWS)).last()
         if re.fullmatch(r"\s*((grand )?totals?|sum)\W*", str(last), re.I):
             notes.append(f"kept the last row, {last!r}, as data")
@@ -95,7 +96,8 @@ def distinct_names(given: Sequence[str], notes: list[str]) -> list[str]:
             taken.add(name)
         names[name] = None
     if made := [new for new, old in zip(names, given, strict=True) if new != old]:
-        notes.append(f"named {len(made):,} repeated or blank header(s), such as {made[0]!r}")
+        headers = count_of(len(made), "repeated or blank header")
+        notes.append(f"named {headers}, such as {made[0]!r}")
     return list(names)
 
 
