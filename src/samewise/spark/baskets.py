@@ -18,6 +18,7 @@ from samewise.baskets.reading import Layout, find_layout
 from samewise.fields.strings import runs_of
 from samewise.runtime.errors import InputError
 from samewise.runtime.kernels import Array
+from samewise.runtime.wording import count_of
 from samewise.spark import blocks
 from samewise.spark.blocks import INT, LONG, TEXT, collected, kept, list_of, lists_of, ragged
 from samewise.spark.tables import Table, named
@@ -78,7 +79,7 @@ def spread_baskets(
         if blank := table.rows.where(table.is_blank(layout.basket)).count():
             raise InputError(
                 f"Column {layout.basket!r} cannot say which basket a row is in: it is blank in "
-                f"{blank:,} row(s). Fill or remove them."
+                f"{count_of(blank, 'row')}. Fill or remove them."
             )
         count = blocks.block_count(table.height, blocks.block_rows(rows.sparkSession))
         rows = table.select(names).repartition(count, table.column(layout.basket))

@@ -13,6 +13,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.utils import is_remote
 
 from samewise.runtime.errors import InputError
+from samewise.runtime.wording import count_of
 from samewise.spark.blocks import block_count, block_rows, collected, drawn, kept
 from samewise.tables import require_columns
 from samewise.tables.headers import check_distinct
@@ -67,8 +68,8 @@ class Table:
                 if id is None:
                     return self.sample.vstack(self.sample.head(1))
                 raise InputError(
-                    f"Column {id!r} cannot be the id: {flawed:,} row(s) are blank or repeat a "
-                    "value. Name a unique, complete column as the id, or name none."
+                    f"Column {id!r} cannot be the id: it is blank or repeated in "
+                    f"{count_of(flawed, 'row')}. Name a unique, complete column, or none."
                 )
         return self.sample
 
