@@ -77,3 +77,9 @@ def test_a_newer_version_asks_for_an_upgrade(path):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"version": 99}))
     with pytest.raises(InputError, match="Upgrade"):
         Model.load(path)
+
+
+def test_a_model_that_saw_no_match_is_refused_rather_than_match_nothing(people):
+    clean = samewise.generate(rows=300, duplicates=0)[0]
+    with pytest.raises(samewise.InputError, match="nothing matched"):
+        samewise.dedupe(people, model=samewise.dedupe(clean).model)

@@ -204,10 +204,13 @@ def conclude(
     threshold = float(threshold or choose_threshold(probability))
     keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in prepared.keys)
     config = replace(job.config, threshold=threshold, min_precision=None, people=people, keys=keys)
+    labelled = int(prepared.labelled.match.sum()) if prepared.labelled else 0
+    matches = max(int(np.count_nonzero(probability >= min(threshold, 0.5))), labelled)
     return config, Model(
         fields=fields,
         people=people,
         threshold=threshold,
+        matches=job.model.matches if job.model else matches,
         frequencies=job.model.frequencies if job.model else prepared.records.frequencies,
         scorer=learned.scorer,
         method=job.method,

@@ -192,6 +192,11 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
         doubts.append("No column looks like a name, so things that share details may be merged.")
     if 0 < matches < _FEW_MATCHES and job.model is None and not job.answers:
         doubts.append("There were too few matches to learn much from, so general rules decided.")
+    if job.model and job.model.matches < _FEW_MATCHES:
+        doubts.append(
+            f"The model learned from {count_of(job.model.matches, 'match', 'matches')} only, "
+            "and may miss some. A large table does better without it."
+        )
     return tuple(doubts)
 
 

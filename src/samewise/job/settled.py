@@ -45,6 +45,11 @@ class Job:
                 f"The model's method is {self.model.method}, not {self.config.method}. "
                 "Leave the method out, or learn a new model."
             )
+        if self.model and self.model.matches < 1:
+            raise InputError(
+                "The model was learned from a table in which nothing matched, so it would match "
+                "nothing here. Leave the model out, or learn one from a table with duplicates."
+            )
         by_name = any(n.startswith("nearby") for n in (*self.searches, self.preset.candidates))
         if by_name and all(field.kind is not Kind.NAME for field in self.fields):
             raise InputError(

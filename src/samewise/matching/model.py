@@ -36,6 +36,7 @@ class Model:
     fields: tuple[Field, ...]
     people: bool
     threshold: float
+    matches: int  # The matching pairs, found or labelled, that it learned from.
     frequencies: Frequencies
     scorer: Scorer
     method: Method = "default"
@@ -53,6 +54,7 @@ class Model:
             "fields": [field_to_dict(field) for field in self.fields],
             "people": self.people,
             "threshold": self.threshold,
+            "matches": self.matches,
             "method": self.method,
             "held_out": self.held_out.counts if self.held_out else None,
             "scorer": {"name": self.scorer.name, **self.scorer.to_dict(self.fields)},
@@ -110,6 +112,7 @@ def model_from_dict(saved: dict[str, Any]) -> Model:
         fields=fields,
         people=bool(saved["people"]),
         threshold=float(saved["threshold"]),
+        matches=int(saved["matches"]),
         frequencies=frequencies,
         scorer=_SCORERS[saved["scorer"]["name"]].from_dict(saved["scorer"], fields),
         method=saved.get("method", "default"),
