@@ -111,7 +111,7 @@ def test_the_report_draws_its_charts(installed, page):
 
 
 def test_the_review_page_saves_an_answer(installed, page):
-    with installed.start("review members.csv --labels labels.csv --no-browser") as server:
+    with installed.start("review members.csv --labels answers.csv --no-browser") as server:
         try:
             page.goto(re.search(r"http://\S+", server.stdout.readline())[0])
             page.locator("main[aria-busy=false]").wait_for()
@@ -119,7 +119,7 @@ def test_the_review_page_saves_an_answer(installed, page):
             expect(page.locator("#progress")).to_contain_text("1 same")
         finally:
             server.kill()
-    assert ",yes" in (installed.home / "labels.csv").read_text()
+    assert ",yes" in (installed.home / "answers.csv").read_text()
 
 
 def test_a_user_who_can_write_nowhere_still_gets_a_result(installed):
