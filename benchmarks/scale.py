@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
+from run import print_row
+
 import samewise
 from samewise.runtime.progress import watching
 
@@ -54,13 +56,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
     folders = parser.parse_args().folders
-    print("", "Set", *STAGES, "Seconds", "MiB", "F1", "", sep=" | ")
+    print_row(["Set", *STAGES, "Seconds", "MiB", "F1"])
     print("| --- |" + " ---: |" * (len(STAGES) + 3))
     for folder in folders:
         with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as fresh:
-            print(
-                "", folder.name, *fresh.submit(measure, folder).result(), "", sep=" | ", flush=True
-            )
+            print_row([folder.name, *fresh.submit(measure, folder).result()])
 
 
 if __name__ == "__main__":

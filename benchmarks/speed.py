@@ -1,7 +1,7 @@
 """Run every speed benchmark in turn, each beside its peer.
 
-DATA holds the folders records and baskets. LARGE holds people_100k, people_1m and people_10m. The
-interpreter that runs this needs pyfim and rusket, and --peer-python needs Splink.
+DATA holds the folders records, places and baskets. LARGE holds people_100k, people_1m and
+people_10m. The interpreter that runs this needs pyfim and rusket, and --peer-python needs Splink.
 """
 
 import argparse
