@@ -103,8 +103,9 @@ def test_a_damaged_model_is_refused(trained, tmp_path):
 
 def test_a_category_tree_is_compared_kept_and_never_shown(tree, tmp_path):
     model, config = tmp_path / "model.json", tmp_path / "job.toml"
-    result = samewise.dedupe(SHOPS, categories=tree, save_model=model, save_config=config)
-    assert result.table["category"].equals(SHOPS["category"])
+    twice = pl.concat([SHOPS, SHOPS])
+    result = samewise.dedupe(twice, categories=tree, save_model=model, save_config=config)
+    assert result.table["category"].equals(twice["category"])
     with pytest.raises(samewise.InputError, match=r"tree\.csv"):
         samewise.dedupe(SHOPS, config=config, output=tree)
     tree.unlink()
