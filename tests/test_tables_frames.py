@@ -145,7 +145,11 @@ def test_row_ids(columns, named, expected):
 
 @pytest.mark.parametrize(
     ("ids", "cause"),
-    [(["a", "a"], "repeats .*, such as 'a'"), (["a", ""], "blank.*row 2"), ([1.0, np.nan], "blank")],
+    [
+        (["a", "a"], "repeats .*, such as 'a'"),
+        (["a", ""], "blank.*row 2"),
+        ([1.0, np.nan], "blank"),
+    ],
 )
 def test_a_named_id_must_be_unique_and_complete(ids, cause):
     with pytest.raises(InputError, match=cause):
