@@ -131,7 +131,7 @@ def test_an_empty_table_gives_an_empty_result(spark, messy):
 def test_what_only_the_whole_table_shows_is_refused(spark):
     ids = [*range(5000), 17]
     frame = spark.createDataFrame(pl.DataFrame({"key": ids, "name": "Ann"}).to_arrow())
-    with pytest.raises(samewise.InputError, match="'key' cannot be the id: .* 1 row"):
+    with pytest.raises(samewise.InputError, match=r"'key' cannot be the id: .* 1 row"):
         samewise.dedupe(frame, id="key")
 
 
