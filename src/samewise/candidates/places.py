@@ -62,13 +62,11 @@ def promising(records: Records, pairs: Pairs) -> Pairs:
     """Drop the places whose names are too unlike for their distance, unless more joins them."""
     around, sites = records.surroundings, records.sites
     assert around is not None and sites is not None
-    phones = [at for at, field in enumerate(records.fields) if field.kind is Kind.PHONE]
 
     def sift(part: slice) -> Pairs:
         some = pairs[part]
         letters, closer = shared_letters(sites, some.left, some.right)[0], _closer(around, some)
-        left, right = (records.codes[side[:, None], phones] for side in (some.left, some.right))
-        joined = ((left == right) & (left >= 0)).any(axis=1)
+        joined = records.share_a_value(some.left, some.right, [Kind.PHONE])
         joined |= (sites.house[some.left] == sites.house[some.right]) & (letters >= LEAST_LETTERS)
         return some[joined | (letters >= _NEXT_DOOR + _FURTHER * np.nan_to_num(closer, nan=2))]
 
@@ -77,7 +75,7 @@ def promising(records: Records, pairs: Pairs) -> Pairs:
 
 def _closer(around: Surroundings, pairs: Pairs) -> Array:
     """The log of the number of records that are surely closer, or NaN with no position."""
-    slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
+    slack = around.slack_between(pairs.left, pairs.right)
     metres = np.maximum(around.metres(pairs.left, pairs.right) - slack, 0)
     return np.where(metres == 0, 2.0 * (slack > 0), around.log_count(pairs.left, metres))
 

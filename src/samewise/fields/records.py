@@ -77,6 +77,12 @@ class Records:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def share_a_value(self, left: Array, right: Array, kinds: Sequence[Kind]) -> Array:
+        """Whether each two records are equal, and not blank, in some field of these `kinds`."""
+        read = [at for at, field in enumerate(self.fields) if field.kind in kinds]
+        one, other = (self.codes[side[:, None], read] for side in (left, right))
+        return np.asarray(((one == other) & (one >= 0)).any(axis=1))
+
     @property
     def sizes(self) -> tuple[int, int]:
         """The number of records in the left, or only, table and in the right, which follow them."""

@@ -32,6 +32,9 @@ class Surroundings:
     def metres(self, left: Array, right: Array) -> Array:
         return metres_between(self.points.take(left, axis=0), self.points.take(right, axis=0))
 
+    def slack_between(self, left: Array, right: Array) -> Array:
+        return np.asarray(np.maximum(self.slack[left], self.slack[right]))
+
     def log_count(self, records: Array, metres: Array) -> Array:
         """The log of the number of other records within so many `metres` of each of `records`."""
         counts = np.log(np.maximum(metres, _CLOSEST_M), dtype=np.float32)

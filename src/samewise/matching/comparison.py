@@ -129,7 +129,7 @@ def _apart(records: Records, pairs: Pairs) -> tuple[Array, Array]:
     around = records.surroundings
     assert around is not None
     metres = around.metres(pairs.left, pairs.right)
-    slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
+    slack = around.slack_between(pairs.left, pairs.right)
     within = np.maximum(metres, slack)
     closer = (around.log_count(pairs.left, within) + around.log_count(pairs.right, within)) / 2
     return np.maximum(metres - slack, 0), np.maximum(records.most_rarity - closer, 0)

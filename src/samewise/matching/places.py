@@ -54,7 +54,7 @@ def compare_places(records: Records, pairs: Pairs) -> Array:
     if sites is None:
         return np.empty((0, len(pairs)), np.float32)
     rows = _of_names(records, sites, pairs) | _of_kinds(sites, pairs) | _of_numbers(sites, pairs)
-    apart = ~_same_contact(records, pairs)
+    apart = ~records.share_a_value(pairs.left, pairs.right, CONTACTS)
     rows["unlike"] *= apart
     rows["other_word"] = apart & (rows["own_conflict"] > 0.8) & (rows["letters_least"] < 0.75)
     rows["part"] = (rows["annex"] | rows["further_kind"]) & (rows["own_most"] >= 0.6)
@@ -102,12 +102,6 @@ def _of_names(records: Records, sites: Sites, pairs: Pairs) -> dict[str, Array]:
     }
 
 
-def _same_contact(records: Records, pairs: Pairs) -> Array:
-    read = [at for at, field in enumerate(records.fields) if field.kind in CONTACTS]
-    left, right = (records.codes[side[:, None], read] for side in (pairs.left, pairs.right))
-    return np.asarray(((left == right) & (left >= 0)).any(axis=1))
-
-
 def _of_kinds(sites: Sites, pairs: Pairs) -> dict[str, Array]:
     left, right = sites.kinds[pairs.left], sites.kinds[pairs.right]
     left_adds, right_adds = sites.named[pairs.left] & ~right, sites.named[pairs.right] & ~left
@@ -134,7 +128,7 @@ def _of_numbers(sites: Sites, pairs: Pairs) -> dict[str, Array]:
 def _of_positions(
     around: Surroundings, pairs: Pairs, of_names: dict[str, Array]
 ) -> dict[str, Array]:
-    slack = np.maximum(around.slack[pairs.left], around.slack[pairs.right])
+    slack = around.slack_between(pairs.left, pairs.right)
     metres = around.metres(pairs.left, pairs.right)
     placed = ~np.isnan(metres)
     distance = np.log1p(np.clip(np.nan_to_num(metres) - slack, 0, _FARTHEST_M) / _NEAR_M) / 3
