@@ -13,9 +13,9 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from samewise.runtime.threads import thread_limit
+from samewise.core.threads import thread_limit
 from samewise.similarity.pair_hmm import PairHmm
-from samewise.synthetic import generate
+from samewise.synthetic.shapes import generate
 
 FIELDS = {
     "surnames": pl.col("last_name"),

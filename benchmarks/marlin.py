@@ -13,10 +13,10 @@ from pathlib import Path
 import polars as pl
 
 import samewise
+from samewise.core.threads import thread_limit
 from samewise.evaluation.folds import Trial
 from samewise.evaluation.plots import plot_trials
 from samewise.evaluation.protocol import field_trial, record_trial
-from samewise.matching.marlin import SumScorer
 from samewise.measures import (
     AffineGaps,
     CommonPrefix,
@@ -27,7 +27,7 @@ from samewise.measures import (
     Levenshtein,
     TfIdfCosine,
 )
-from samewise.runtime.threads import thread_limit
+from samewise.resolve.methods.marlin.scorer import SumScorer
 
 FIRST_SEED = 10  # Lower ones were used to choose settings.
 MAILING_NOISE = 1.05  # At which Levenshtein on names scores about the paper's 0.867.

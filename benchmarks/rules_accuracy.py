@@ -10,11 +10,11 @@ from itertools import product
 
 import polars as pl
 
-from samewise.baskets import read_baskets
 from samewise.evaluation.rule_accuracy import cross_validate_rules
 from samewise.evaluation.significance import paired_p_value
+from samewise.mining.baskets.reading import read_baskets
 from samewise.mining.query import Query
-from samewise.variants import variant_settings
+from samewise.variants.settings import variant_settings
 
 SHARES = ("precision", "item_precision", "recall")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from run import print_row
 
 import samewise
-from samewise.runtime.progress import watching
+from samewise.core.progress import watching
 
 STAGES = (
     "Reading",

@@ -20,8 +20,8 @@ import polars as pl
 from rapidfuzz import distance, process
 
 from samewise.api.hardening import harden
+from samewise.core.threads import batches, thread_limit
 from samewise.measures import AffineGaps, Levenshtein, TfIdfCosine
-from samewise.runtime.threads import batches, thread_limit
 from samewise.similarity.measure import TextPairs
 from samewise.tables import read_table
 from samewise.variants.edit_index import edit_links

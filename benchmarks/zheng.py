@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from samewise.config import Config
-from samewise.evaluation.places import Scores, Study
-from samewise.job import Job, dedupe_job, link_job
-from samewise.places.features import FEATURES
+from samewise.evaluation.zheng import Scores, Study
+from samewise.resolve.config import Config
+from samewise.resolve.job import Job, dedupe_job, link_job
+from samewise.resolve.methods.zheng.features import FEATURES
 from samewise.tables import read_table
 
 FIRST_SEED = 10  # Lower ones were used to choose settings.

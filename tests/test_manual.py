@@ -20,11 +20,10 @@ import pytest
 from typer.main import get_command
 
 import samewise
-from samewise import config
-from samewise.cli import demo_people, demo_places, demo_rules, main
-from samewise.cli.app import app
-from samewise.matching import model
-from samewise.store import file as store
+from samewise.engines.store import file as store
+from samewise.resolve import config, model
+from samewise.ui.cli import demo_people, demo_places, demo_rules, main
+from samewise.ui.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
 README, REFERENCE = ROOT / "README.md", ROOT / "docs/reference.md"

@@ -4,24 +4,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from samewise.api import Result, dedupe, evaluate, link, score, train
     from samewise.api.active import ActiveLearner
     from samewise.api.explaining import Explanation, explain
     from samewise.api.hardening import Hardened, harden
+    from samewise.api.measuring import evaluate
     from samewise.api.mined import Itemsets, Predictions, Rules
     from samewise.api.mining import itemsets, predict, rules
+    from samewise.api.resolving import dedupe, link
+    from samewise.api.results import Result
     from samewise.api.store_verbs import add, export, lookup, refit, remove
     from samewise.api.stored import Found, Stored
     from samewise.api.storing import Store, index
-    from samewise.config import Config
-    from samewise.fields.field import Field, Kind
-    from samewise.matching.model import Model
-    from samewise.runtime.errors import InputError
-    from samewise.runtime.locations import Database, File
-    from samewise.store.matches import Match
-    from samewise.synthetic import generate
-    from samewise.web.reviewing import Reviewed, review
-    from samewise.web.storing import serve
+    from samewise.api.training import score, train
+    from samewise.core.errors import InputError
+    from samewise.core.locations import Database, File
+    from samewise.engines.store.matches import Match
+    from samewise.kinds import FieldType, Kind, register
+    from samewise.records.field import Field
+    from samewise.resolve.config import Config
+    from samewise.resolve.model import Model
+    from samewise.synthetic.shapes import generate
+    from samewise.ui.web.reviewing import Reviewed, review
+    from samewise.ui.web.storing import serve
 
 __version__ = "0.1.0.dev0"
 __all__ = [
@@ -30,6 +34,7 @@ __all__ = [
     "Database",
     "Explanation",
     "Field",
+    "FieldType",
     "File",
     "Found",
     "Hardened",
@@ -57,6 +62,7 @@ __all__ = [
     "lookup",
     "predict",
     "refit",
+    "register",
     "remove",
     "review",
     "rules",
@@ -65,33 +71,38 @@ __all__ = [
     "train",
 ]
 
-_ELSEWHERE = {  # The names that are not in `api` itself.
+_MODULES = {
     "api.active": ("ActiveLearner",),
     "api.explaining": ("Explanation", "explain"),
     "api.hardening": ("Hardened", "harden"),
+    "api.measuring": ("evaluate",),
     "api.mined": ("Itemsets", "Predictions", "Rules"),
     "api.mining": ("itemsets", "predict", "rules"),
+    "api.resolving": ("dedupe", "link"),
+    "api.results": ("Result",),
     "api.store_verbs": ("add", "export", "lookup", "refit", "remove"),
     "api.stored": ("Found", "Stored"),
     "api.storing": ("Store", "index"),
-    "config": ("Config",),
-    "fields.field": ("Field", "Kind"),
-    "matching.model": ("Model",),
-    "runtime.errors": ("InputError",),
-    "runtime.locations": ("Database", "File"),
-    "store.matches": ("Match",),
-    "synthetic": ("generate",),
-    "web.reviewing": ("Reviewed", "review"),
-    "web.storing": ("serve",),
+    "api.training": ("score", "train"),
+    "core.errors": ("InputError",),
+    "core.locations": ("Database", "File"),
+    "engines.store.matches": ("Match",),
+    "records.field": ("Field",),
+    "kinds": ("FieldType", "Kind", "register"),
+    "resolve.config": ("Config",),
+    "resolve.model": ("Model",),
+    "synthetic.shapes": ("generate",),
+    "ui.web.reviewing": ("Reviewed", "review"),
+    "ui.web.storing": ("serve",),
 }
-_HOMES = {name: module for module, names in _ELSEWHERE.items() for name in names}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `samewise --help` does not wait for Numba and Polars."""
     if name not in __all__:
         raise AttributeError(f"module 'samewise' has no attribute {name!r}")
-    return getattr(import_module(f"samewise.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"samewise.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,6 @@
 """`python -m samewise` is the `samewise` command."""
 
-from samewise.cli import main
+from samewise.ui.cli import main
 
 if __name__ == "__main__":
     main()

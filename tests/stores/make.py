@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 import samewise
-from samewise.store.file import VERSION
+from samewise.engines.store.file import VERSION
 
 if __name__ == "__main__":
     table = samewise.generate("places", rows=60)[0]

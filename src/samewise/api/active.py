@@ -6,61 +6,51 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise import pipeline
-from samewise.api.options import Sources, listed, read_job, settings
+from samewise.api.jobs import config_of, read_job
+from samewise.api.options.rows import Learn
 from samewise.api.pair_tables import question_table
-from samewise.candidates import Pairs
-from samewise.clusters.answers import Answers
-from samewise.config import Config
-from samewise.job import Job
-from samewise.labels.conflicts import check_clusters, check_links, check_pairs
-from samewise.labels.files import read_answers
-from samewise.labels.lessons import labelled_records
-from samewise.matching.labelled import Labelled
-from samewise.matching.linear import LinearScorer
-from samewise.matching.questions import Questioner, Questions, implied
-from samewise.matching.unsupervised import learn_unlabelled
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.locations import FilePath
-from samewise.runtime.threads import thread_limit
-from samewise.tables import Source, to_kind_of
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.options import listed, method_takes
+from samewise.core.pairs import Pairs
+from samewise.core.threads import thread_limit
+from samewise.records.records import Records
+from samewise.resolve.cluster.answers import Answers
+from samewise.resolve.job import Job
+from samewise.resolve.labels.files import read_answers
+from samewise.resolve.labels.training_pairs import training_pairs
+from samewise.resolve.learn.active_learning import Questions, QuestionSelector, implied
+from samewise.resolve.learn.labelled import Labelled
+from samewise.resolve.learn.unsupervised import learn_unlabelled
+from samewise.resolve.pipeline import Prepared
+from samewise.resolve.run import prepare
+from samewise.tables import to_kind_of
 
 
 class Interview:
-    """A job's best questions, given any answers. `prior` is its model that needed no labels."""
+    """A job's best questions, given any answers."""
 
-    def __init__(self, job: Job, prepared: pipeline.Prepared, prior: LinearScorer) -> None:
+    def __init__(self, job: Job, prepared: Prepared[Records, Pairs]) -> None:
         self._link, self._candidates = job.link, prepared.candidates
         self.records = records = prepared.records
-        self._questioner = Questioner(
-            prior, records, prepared.candidates, link=job.link, people=prepared.people
-        )
+        table = records, prepared.candidates
+        self.prior = learn_unlabelled(*table, None, link=job.link, people=prepared.people)
+        self._selector = QuestionSelector(self.prior, *table, link=job.link, people=prepared.people)
         each = np.arange(len(records))
         self.row_of = job.rows_of(records, Pairs(each, each)).left  # The row shown for a record.
 
     def ask(self, answers: Answers, count: int) -> Questions:
-        return self._questioner.next(count, *self._lessons(answers))
+        return self._selector.next(count, *self._training_pairs(answers))
 
     def settled(self, answers: Answers, pairs: Pairs) -> Array:
         """Whether the answers speak of each pair of records, or imply its answer."""
-        labelled, asked = self._lessons(answers)
+        labelled, asked = self._training_pairs(answers)
         return np.asarray(implied(len(self.records), pairs, labelled) | asked.holds(pairs))
 
-    def _lessons(self, answers: Answers) -> tuple[Labelled, Pairs]:
-        labelled = labelled_records(answers, self.records, self._candidates, link=self._link)
+    def _training_pairs(self, answers: Answers) -> tuple[Labelled, Pairs]:
+        labelled = training_pairs(answers, self.records, self._candidates, link=self._link)
         asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(self.records.of_row)
         return labelled or Labelled.none(), asked.distinct()
-
-
-def check_obeyable(job: Job, answers: Answers) -> None:
-    """Refuse the answers that `dedupe` or `link` would."""
-    check_pairs(answers, job.names)
-    if job.link:
-        free = job.config.free_of_duplicates or (False, False)
-        check_links(answers.links(job.side_of_row()), job.rules, free, job.names)
-    elif answers:
-        check_clusters(answers, job.rules, job.names)
 
 
 class ActiveLearner:
@@ -79,27 +69,13 @@ class ActiveLearner:
     5
     """
 
-    def __init__(
-        self,
-        table: Sources,
-        right: Source | None = None,
-        *,
-        id: str | None = None,
-        right_id: str | None = None,
-        labels: Sources | None = None,
-        config: Config | FilePath | None = None,
-        threads: int | None = None,
-    ) -> None:
-        sources, self._threads = listed(table), threads
-        with thread_limit(threads):
-            config = settings(config, id=id, right_id=right_id)
-            self._job = job = read_job(sources, right, config, None, labels)
-            check_obeyable(job, job.answers)
-            ready = pipeline.prepare(job)
-            prior = learn_unlabelled(
-                ready.records, ready.candidates, None, link=job.link, people=ready.people
-            )
-            self._interview = Interview(job, ready, prior)
+    @method_takes(Learn)
+    def __init__(self, call: Learn) -> None:
+        sources, self._threads = listed(call.table), call.threads
+        with thread_limit(call.threads):
+            self._job = job = read_job(sources, call.right, config_of(call), None, call.labels)
+            job.check_answers(job.answers)
+            self._interview = Interview(job, prepare(job))
         self._like, self._history = sources[0], [job.answers]
 
     def next_pairs(self, count: int = 1) -> Any:
@@ -129,7 +105,7 @@ class ActiveLearner:
 
         yes, no = merged(old.yes, new.yes), merged(old.no, new.no)
         answers = replace(old, yes=yes, no=no, unsure=merged(old.unsure, new.unsure))
-        check_obeyable(self._job, answers)
+        self._job.check_answers(answers)
         self._history.append(answers)
 
     def undo(self) -> None:

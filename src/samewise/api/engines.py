@@ -2,15 +2,14 @@
 
 import sys
 from importlib.util import find_spec
-from typing import Literal
 
-from samewise.runtime.errors import InputError
-
-Engine = Literal["local", "spark"]
+from samewise.api.options.shared import OnEngine
+from samewise.core.errors import InputError
 
 
-def on_spark(engine: Engine | None, master: str | None, *sources: object) -> bool:
+def on_spark(call: OnEngine, *sources: object) -> bool:
     """Whether the engine is Spark, by choice or because a table is a Spark DataFrame."""
+    engine, master = call.engine, call.master
     if engine not in (None, "local", "spark"):
         raise InputError(f"engine must be local or spark, not {engine!r}.")
     sql = sys.modules.get("pyspark.sql")

@@ -8,23 +8,23 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.api.options import Result, Sources, listed, read_job, settings
-from samewise.candidates import Pairs
-from samewise.config import Config, Side
-from samewise.explanation.explainer import Account, Explainer
-from samewise.explanation.marking import TextRun
-from samewise.explanation.waterfall import waterfall
-from samewise.job import Job
-from samewise.matching.model import Model
-from samewise.matching.presets import Method
-from samewise.matching.regression import sigmoid
-from samewise.run import Run, resolve
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
-from samewise.runtime.threads import thread_limit
-from samewise.runtime.wording import shown
-from samewise.summary import Summary
-from samewise.tables import Source, check_output, to_kind_of, write_table
+from samewise.api.jobs import config_of, inputs_of, read_job
+from samewise.api.options.rows import Explain
+from samewise.api.results import Result
+from samewise.core.errors import InputError
+from samewise.core.options import listed, takes
+from samewise.core.pairs import Pairs
+from samewise.core.threads import thread_limit
+from samewise.core.wording import shown
+from samewise.resolve.config import Config
+from samewise.resolve.explain.explainer import Account, Explainer
+from samewise.resolve.explain.marking import TextRun
+from samewise.resolve.explain.waterfall import waterfall
+from samewise.resolve.job import Job
+from samewise.resolve.learn.regression import sigmoid
+from samewise.resolve.run import Run, resolve
+from samewise.resolve.summary import Summary
+from samewise.tables import check_output, to_kind_of, write_table
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,31 +43,8 @@ class Explanation:
         return waterfall(self._account, shutil.get_terminal_size((100, 0)).columns)
 
 
-def explain(
-    table: Sources | Result,
-    right: Source | None = None,
-    *,
-    pair: Sequence[object],
-    output: FilePath | None = None,
-    id: str | None = None,
-    right_id: str | None = None,
-    labels: Sources | None = None,
-    entity: str | None = None,
-    threshold: float | None = None,
-    min_precision: float | None = None,
-    must_agree: str | Sequence[str] = (),
-    must_differ: str | Sequence[str] = (),
-    across_sources: bool = False,
-    duplicate_free: Side | None = None,
-    method: Method | None = None,
-    candidates: str | Sequence[str] = (),
-    categories: FilePath | None = None,
-    city_structure: FilePath | None = None,
-    yellow_pages: str | None = None,
-    config: Config | FilePath | None = None,
-    model: Model | FilePath | None = None,
-    threads: int | None = None,
-) -> Explanation:
+@takes(Explain)
+def explain(call: Explain) -> Explanation:
     """Say why the two rows whose ids are in `pair` matched, or did not.
 
     Give the result of `dedupe` or `link`, or else the tables and options of that job, which is
@@ -78,26 +55,10 @@ def explain(
     >>> why.match, why.table["name"].to_list()
     (True, ['start', 'shop'])
     """
-    chosen = settings(
-        config,
-        id=id,
-        right_id=right_id,
-        entity=entity,
-        threshold=threshold,
-        min_precision=min_precision,
-        must_agree=must_agree,
-        must_differ=must_differ,
-        across_sources=across_sources or None,
-        duplicate_free=duplicate_free,
-        method=method,
-        candidates=candidates,
-        categories=categories,
-        city_structure=city_structure,
-        yellow_pages=yellow_pages,
-    )
-    with thread_limit(threads):
+    chosen, table, right, output = config_of(call), call.table, call.right, call.output
+    with thread_limit(call.threads):
         if isinstance(table, Result):
-            if chosen != Config() or any(given is not None for given in (right, labels, model)):
+            if chosen != Config() or call.given().keys() & {"right", "labels", "model"}:
                 raise InputError(
                     "A result is explained as it was made. Leave the other options out, or give "
                     "the tables in its place."
@@ -105,15 +66,14 @@ def explain(
             if output is not None:
                 raise InputError("A result's explanation takes no output: write its `table`.")
             run, like = _run_of(table), table.table
-            rows = _rows(run.job, pair)
+            rows = _rows(run.job, call.pair)
         else:
             sources = listed(table)
-            if right is None and (right_id or duplicate_free):
+            if right is None and (call.right_id or call.duplicate_free):
                 raise InputError("right_id and duplicate_free are for a link. Give a right table.")
-            inputs = [*sources, right, *listed(labels), config, model, *chosen.files.values()]
-            check_output(output, inputs)
-            job = read_job(sources, right, chosen, model, labels)
-            rows, like = _rows(job, pair), sources[0]
+            check_output(output, inputs_of(call, chosen))
+            job = read_job(sources, right, chosen, call.model, call.labels)
+            rows, like = _rows(job, call.pair), sources[0]
             run = resolve(job)
         account = Explainer(run).explain(rows)
 

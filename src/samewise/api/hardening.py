@@ -8,20 +8,18 @@ import numpy as np
 import polars as pl
 
 from samewise.api.maps import Shapes
-from samewise.api.options import listed
-from samewise.baskets import Cells, split_cells
-from samewise.baskets.interned import from_fields, number_items
-from samewise.matching.model import Model
-from samewise.report.notebook import ROWS, notebook_html
-from samewise.report.page import check_report
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import thread_limit
-from samewise.runtime.wording import count_of
-from samewise.summary import Summary
+from samewise.api.options.items import Harden
+from samewise.core.errors import InputError
+from samewise.core.options import takes
+from samewise.core.progress import advancing
+from samewise.core.threads import thread_limit
+from samewise.core.wording import count_of
+from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.pages.report.page import check_report
+from samewise.records.baskets import from_fields, number_items
+from samewise.records.cells import Cells, split_cells
+from samewise.resolve.summary import Summary
 from samewise.tables import (
-    Source,
     as_text,
     check_output,
     plain_headers,
@@ -31,19 +29,13 @@ from samewise.tables import (
     with_columns_like,
     write_table,
 )
-from samewise.variants import (
-    MeasureOption,
-    PairsOption,
-    SynonymsOption,
-    VariantMethod,
-    VariantSettings,
-    find_variants,
-    variant_settings,
-)
+from samewise.variants.finding import find_variants
 from samewise.variants.mapping import as_held, mapping_of, replacements
+from samewise.variants.options import VariantOptions
 from samewise.variants.rewriting import rewritten
+from samewise.variants.settings import VariantSettings, variant_settings
 
-_MOST_WITNESSES = 12  # Other columns that are read for the company that values keep.
+_MAX_WITNESSES = 12  # Other columns that are read for the company that values keep.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -62,23 +54,8 @@ class Hardened:
         return notebook_html(self.summary, rows, "The first rows of .mapping.")
 
 
-def harden(
-    table: Source,
-    field: str | Sequence[str],
-    *,
-    output: FilePath | None = None,
-    separator: str | None = None,
-    mapping: Source | None = None,
-    save_mapping: FilePath | None = None,
-    report: FilePath | None = None,
-    method: VariantMethod | None = None,
-    measure: MeasureOption = None,
-    synonyms: SynonymsOption = None,
-    same: PairsOption = None,
-    apart: PairsOption = None,
-    model: Model | FilePath | None = None,
-    threads: int | None = None,
-) -> Hardened:
+@takes(Harden)
+def harden(call: Harden) -> Hardened:
     """Replace each variant in the column `field`, or in several, by its usual spelling.
 
     A cell holds one value, a list, or text that `separator` divides. Rows, other columns, and a
@@ -89,22 +66,21 @@ def harden(
     >>> harden(cities, "city").mapping.select("value", "usual", "why").rows()
     [('Chicgo', 'Chicago', 'typo'), ('CHICAGO', 'Chicago', 'formatting')]
     """
-    fields = list(dict.fromkeys(listed(field)))
+    table, output, mapping, separator = call.table, call.output, call.mapping, call.separator
+    fields, similarity = list(dict.fromkeys(call.field)), call.given(VariantOptions)
     if not fields:
         raise InputError("There is no field to harden. Name the column whose values vary.")
-    if mapping is not None and any((method, measure, synonyms, same, apart, model)):
+    if mapping is not None and similarity:
         raise InputError(
             "A mapping is applied as it stands, so the options that find variants would do "
             "nothing. Leave them out, or edit the mapping."
         )
-    settings = variant_settings(
-        method=method, measure=measure, synonyms=synonyms, same=same, apart=apart, model=model
-    )
+    settings = variant_settings(**similarity)
     inputs = [table, mapping, *settings.files]
     check_output(output, inputs, placed=True)
-    check_output(save_mapping, [*inputs, output])
-    check_report(report, [*inputs, output, save_mapping])
-    with thread_limit(threads):
+    check_output(call.save_mapping, [*inputs, output])
+    check_report(call.report, [*inputs, output, call.save_mapping])
+    with thread_limit(call.threads):
         with advancing("Reading"):
             frame = read_table(table)
             require_columns(frame, fields)
@@ -125,13 +101,13 @@ def harden(
     with advancing("Writing"):
         if output is not None:
             write_table(frame.with_columns(changed), output, shapes.for_rows(frame))
-        if save_mapping is not None:
-            write_table(found, save_mapping)
+        if call.save_mapping is not None:
+            write_table(found, call.save_mapping)
     summary = _summarise(frame, changed, cells, found, measures)
-    if report is not None:
-        from samewise.report.mapping import mapping_page
+    if call.report is not None:
+        from samewise.pages.report.mapping import mapping_page
 
-        mapping_page(summary, found).write(report, [table])
+        mapping_page(summary, found).write(call.report, [table])
     return Hardened(
         table=with_columns_like(table, frame, changed),
         mapping=to_kind_of(found, table),
@@ -169,7 +145,7 @@ def _witnesses(others: pl.DataFrame) -> list[str]:
     flat = [column for column in others if not column.dtype.is_nested()]
     kinds = {column.name: as_text(column).n_unique() for column in flat}
     recurring = [name for name, count in kinds.items() if 1 < count <= others.height / 2]
-    return sorted(recurring, key=lambda name: (-kinds[name], name))[:_MOST_WITNESSES]
+    return sorted(recurring, key=lambda name: (-kinds[name], name))[:_MAX_WITNESSES]
 
 
 def _given(mapping: pl.DataFrame, cells: Mapping[str, Cells]) -> pl.DataFrame:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from samewise.candidates import Pairs
-from samewise.fields.field import Field, Kind
-from samewise.fields.positions import geometry_of, position_columns
-from samewise.merging import Merged
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath
+from samewise.core.pairs import Pairs
+from samewise.geo.positions import geometry_of, position_columns
+from samewise.records.field import Field, position_of
+from samewise.resolve.merge import Merged
 from samewise.tables import check_output, free_name, geometry_in, is_geometry, is_map
 
 
@@ -31,7 +31,7 @@ class Shapes:
         maps = [path for path in outputs if path is not None and is_map(path)]
         if not maps:
             return cls()
-        field = next((field for field in fields if field.kind is Kind.POSITION), None)
+        field = position_of(fields)
         found = [_shapes(t, field.side(side) if field else ()) for side, t in enumerate(tables)]
         check_output(maps[0], placed=any(columns for columns, _ in found))
         return cls(pl.concat(wkb for _, wkb in found), tuple(columns for columns, _ in found))

@@ -1,29 +1,20 @@
 """The verb that measures a result against a truth: `evaluate`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from samewise.api.options import Result, read_job, settings
-from samewise.config import Config
+from samewise.api.jobs import config_of, read_job
+from samewise.api.options.rows import Evaluate
+from samewise.api.results import Result
+from samewise.core.errors import InputError
+from samewise.core.options import takes
 from samewise.evaluation import Accuracy, evaluate_result
 from samewise.evaluation.results import entities_of_rows, entities_of_sides
 from samewise.evaluation.sources import score_sources
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
-from samewise.tables import Source, added_column, read_table, row_ids
+from samewise.tables import added_column, read_table, row_ids
 
 
-def evaluate(
-    result: Result | Source,
-    truth: Source,
-    *,
-    id: str | None = None,
-    right_id: str | None = None,
-    left: Source | None = None,
-    right: Source | None = None,
-    candidates: str | Sequence[str] = (),
-    config: Config | FilePath | None = None,
-) -> Accuracy:
+@takes(Evaluate)
+def evaluate(call: Evaluate) -> Accuracy:
     """Score the result of `dedupe` or `link` against a truth with the columns `id` and `entity`.
 
     For a link, pass the `left` and `right` tables, or give the truth a `side` column, so that only
@@ -35,19 +26,20 @@ def evaluate(
     >>> evaluate(found, pl.DataFrame({"id": ["a", "b", "c"], "entity": ["x", "x", "y"]})).f1
     0.5
     """
-    if config is None and isinstance(result, Result):
-        config = result.config
-    config = settings(config, id=id, right_id=right_id, candidates=candidates)
+    result = call.result
+    if call.config is None and isinstance(result, Result):
+        call = replace(call, config=result.config)
+    config = config_of(call)
     id, right_id = config.id, config.right_id or config.id
-    left, right = (None if side is None else read_table(side) for side in (left, right))
+    left, right = (None if side is None else read_table(side) for side in (call.left, call.right))
     left_ids = None if left is None else row_ids(left, id)[1]
     right_ids = None if right is None else row_ids(right, right_id)[1]
     table, truth = (
         read_table(result.table if isinstance(result, Result) else result),
-        read_table(truth),
+        read_table(call.truth),
     )
     accuracy = evaluate_result(table, truth, id=id, left_ids=left_ids, right_ids=right_ids)
-    if not candidates:
+    if not call.candidates:
         return accuracy
 
     if accuracy.scope == "clusters":

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from samewise.api.maps import Shapes
-from samewise.merging import Merged, Merger
-from samewise.runtime.kernels import Array
-from samewise.runtime.locations import FilePath
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import thread_limit
-from samewise.tables import Source, to_kind_of, write_table
+from samewise.core.arrays import Array
+from samewise.core.locations import FilePath, Source
+from samewise.core.progress import advancing
+from samewise.core.threads import thread_limit
+from samewise.resolve.merge import Merged, Merger
+from samewise.tables import to_kind_of, write_table
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,14 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from samewise.baskets import BasketSource, read_baskets
-from samewise.mining.counting import holders_of
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.locations import BasketSource, FilePath
+from samewise.core.progress import advancing
+from samewise.core.threads import thread_limit
+from samewise.core.wording import count_of, shown_header
+from samewise.mining.baskets.reading import read_baskets
+from samewise.mining.counting import supporting_records
 from samewise.mining.display import Display
 from samewise.mining.measures import MEASURES, USUAL, Counts
 from samewise.mining.miner import Found, Miner
@@ -19,15 +25,9 @@ from samewise.mining.prediction import Triggers, predict
 from samewise.mining.similar import Similar
 from samewise.mining.soft import SoftBaskets
 from samewise.mining.splits import ANTECEDENT, CONSEQUENT, WHOLE
-from samewise.report.notebook import ROWS, notebook_html
-from samewise.report.page import check_report
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.locations import FilePath
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import thread_limit
-from samewise.runtime.wording import count_of, shown_header
-from samewise.summary import Summary
+from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.pages.report.page import check_report
+from samewise.resolve.summary import Summary
 from samewise.tables import holds_lists, to_kind_of, write_table
 
 Writer = Callable[[Array], pl.Series]  # Makes a column of itemsets.
@@ -96,7 +96,9 @@ class _Mined(_Result):
             raise InputError(f"There is no row {row}: the table has {count_of(len(self), 'row')}.")
         members = self.found.lattice.itemsets(self.found.rows[[row], WHOLE]).entries
         baskets = self.soft.baskets
-        return baskets.ids.filter(holders_of(baskets.rows, self.soft.similar, members)).to_list()
+        return baskets.ids.filter(
+            supporting_records(baskets.rows, self.soft.similar, members)
+        ).to_list()
 
     @cached_property
     def workable_support(self) -> float | None:
@@ -231,7 +233,7 @@ class Rules(_Mined):
 
     def write_report(self, path: FilePath) -> None:
         """Write the web page that `report=` would."""
-        from samewise.report.rules import rules_page
+        from samewise.pages.report.rules import rules_page
 
         check_report(path, [self.source])
 

@@ -6,20 +6,20 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from samewise.candidates import Pairs
-from samewise.clusters.rows import RowLinks
-from samewise.job import Job
-from samewise.labels.files import holds_answers
-from samewise.matching.threshold import DOUBTFUL
-from samewise.pipeline import Outcome
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.locations import FilePath, locate
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath, locate
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.rows import RowLinks
+from samewise.resolve.job import Job
+from samewise.resolve.labels.files import holds_answers
+from samewise.resolve.learn.threshold import DOUBTFUL
+from samewise.resolve.run import Run
 from samewise.tables import free_name
 
 
 @dataclass(frozen=True)
-class Review:
+class ReviewBand:
     """Where to write the pairs whose probability is from `low` up to `high`."""
 
     path: FilePath | None
@@ -43,11 +43,11 @@ class Review:
                 "Give it as labels, and name a new file to review."
             )
 
-    def table(self, job: Job, outcome: Outcome) -> pl.DataFrame | None:
+    def table(self, run: Run) -> pl.DataFrame | None:
         """The candidates in the band that no label speaks of, the likeliest first."""
         if self.path is None:
             return None
-        threshold, probability = outcome.model.threshold, outcome.probability
+        job, threshold, probability = run.job, run.model.threshold, run.probability
         low, high = self.low, self.high
         if low is None:
             low = min(DOUBTFUL[0], threshold, (high or 1) / 2)
@@ -55,7 +55,7 @@ class Review:
             high = max(DOUBTFUL[1], threshold, (low + 1) / 2 if low >= DOUBTFUL[1] else 0)
         band = np.flatnonzero((probability >= low) & ((probability < high) | (high == 1)))
         band = band[np.argsort(-probability[band], kind="stable")]
-        records, pairs, answers = outcome.prepared.records, outcome.prepared.candidates, job.answers
+        records, pairs, answers = run.records, run.candidates, job.answers
         rows = job.rows_of(records, pairs[band])
         asked = Pairs.join([answers.yes, answers.no, answers.unsure]).through(records.of_row)
         settled = asked.distinct().holds(pairs[band]) | answers.confirm(rows) | answers.deny(rows)

@@ -4,56 +4,27 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from samewise import pipeline
-from samewise.api.engines import Engine, on_spark
+from samewise.api.engines import on_spark
+from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.maps import Shapes
 from samewise.api.merged import MergedRecords
-from samewise.api.options import Outputs, Result, Sources, listed, read_job, settings
-from samewise.api.pair_tables import Review, link_table
-from samewise.clusters.rows import RowClusters
-from samewise.config import Config, Side
-from samewise.job import Job
-from samewise.matching.model import Model
-from samewise.matching.presets import Method
-from samewise.merging import merger_of
-from samewise.run import Run
-from samewise.runtime.locations import FilePath
-from samewise.runtime.threads import thread_limit
-from samewise.summary import summarise_clusters, summarise_links
-from samewise.tables import Source, free_name, to_kind_of, with_columns_like
+from samewise.api.options.rows import Dedupe, Link, Resolve
+from samewise.api.pair_tables import ReviewBand, link_table
+from samewise.api.results import Outputs, Result
+from samewise.core.errors import InputError
+from samewise.core.locations import Source
+from samewise.core.options import listed, takes
+from samewise.core.threads import thread_limit
+from samewise.resolve.cluster.rows import RowClusters, RowLinks
+from samewise.resolve.job import Job
+from samewise.resolve.merge import merger_of
+from samewise.resolve.run import resolve
+from samewise.resolve.summary import summarise_run
+from samewise.tables import free_name, to_kind_of, with_columns_like
 
 
-def dedupe(
-    table: Sources,
-    *,
-    output: FilePath | None = None,
-    merged: FilePath | None = None,
-    merge: str | Sequence[str] = (),
-    report: FilePath | None = None,
-    id: str | None = None,
-    labels: Sources | None = None,
-    entity: str | None = None,
-    threshold: float | None = None,
-    min_precision: float | None = None,
-    review: FilePath | None = None,
-    review_low: float | None = None,
-    review_high: float | None = None,
-    must_agree: str | Sequence[str] = (),
-    must_differ: str | Sequence[str] = (),
-    across_sources: bool = False,
-    method: Method | None = None,
-    candidates: str | Sequence[str] = (),
-    categories: FilePath | None = None,
-    city_structure: FilePath | None = None,
-    yellow_pages: str | None = None,
-    config: Config | FilePath | None = None,
-    model: Model | FilePath | None = None,
-    save_config: FilePath | None = None,
-    save_model: FilePath | None = None,
-    threads: int | None = None,
-    engine: Engine | None = None,
-    master: str | None = None,
-) -> Result:
+@takes(Dedupe)
+def dedupe(call: Dedupe) -> Result:
     """Find the rows of a table, or of a list of tables, that are the same thing.
 
     The result's table is every input row, in order and unchanged, with `cluster_id` and
@@ -69,96 +40,11 @@ def dedupe(
     >>> dedupe(shops).table["cluster_id"].to_list()
     [1, 2, 1]
     """
-    options = dict(locals())
-    if on_spark(engine, master, *listed(table)):
-        from samewise.api import spark
-
-        return spark.dedupe(**options)
-    sources, band = listed(table), Review(review, review_low, review_high)
-    outputs = Outputs(
-        table=output,
-        merged=merged,
-        review=review,
-        config=save_config,
-        model=save_model,
-        report=report,
-    )
-    chosen = settings(
-        config,
-        id=id,
-        entity=entity,
-        threshold=threshold,
-        min_precision=min_precision,
-        must_agree=must_agree,
-        must_differ=must_differ,
-        across_sources=across_sources or None,
-        method=method,
-        candidates=candidates,
-        categories=categories,
-        city_structure=city_structure,
-        yellow_pages=yellow_pages,
-        merge=merge,
-    )
-    outputs.check(*sources, *listed(labels), config, model, *chosen.files.values(), placed=True)
-    band.check()
-    with thread_limit(threads):
-        job = read_job(sources, None, chosen, model, labels)
-        merger, shapes = merger_of(job), Shapes.of(job.tables, job.fields, [output, merged])
-        outcome, clusters = pipeline.find_duplicates(job)
-
-    rows, added = job.tables[0], _cluster_columns(job, clusters)
-    whole, doubtful = rows.hstack(added), band.table(job, outcome)
-    outputs.write(whole, outcome, doubtful, shapes.for_rows(whole))
-    run = Run(job, outcome, clusters)
-    records = MergedRecords(merger, run.entity, sources[0], threads)
-    records.write(merged, shapes)
-    summary = summarise_clusters(job, outcome, clusters).with_review(doubtful)
-    outputs.write_report(summary, run, sources, threads)
-    several = len(sources) > 1
-    return Result(
-        table=to_kind_of(whole, sources[0])
-        if several
-        else with_columns_like(sources[0], rows, added),
-        model=outcome.model,
-        config=outcome.config,
-        summary=summary,
-        merging=records.table,
-        run=run,
-    )
+    return _resolve(call, listed(call.table), None)
 
 
-def link(
-    left: Source,
-    right: Source,
-    *,
-    output: FilePath | None = None,
-    merged: FilePath | None = None,
-    merge: str | Sequence[str] = (),
-    report: FilePath | None = None,
-    id: str | None = None,
-    right_id: str | None = None,
-    labels: Sources | None = None,
-    entity: str | None = None,
-    threshold: float | None = None,
-    min_precision: float | None = None,
-    review: FilePath | None = None,
-    review_low: float | None = None,
-    review_high: float | None = None,
-    must_agree: str | Sequence[str] = (),
-    duplicate_free: Side | None = None,
-    method: Method | None = None,
-    candidates: str | Sequence[str] = (),
-    categories: FilePath | None = None,
-    city_structure: FilePath | None = None,
-    yellow_pages: str | None = None,
-    config: Config | FilePath | None = None,
-    model: Model | FilePath | None = None,
-    save_config: FilePath | None = None,
-    save_model: FilePath | None = None,
-    threads: int | None = None,
-    engine: Engine | None = None,
-    master: str | None = None,
-) -> Result:
+@takes(Link)
+def link(call: Link) -> Result:
     """Find the rows of `right` that are the same thing as a row of `left`.
 
     The result's table has a row for each match: `left_id`, `right_id`, `probability`, then both
@@ -173,54 +59,51 @@ def link(
     >>> link(ours, theirs).table.select("left_id", "right_id").rows()
     [(2, 1)]
     """
-    options = dict(locals())
-    if on_spark(engine, master, left, right):
+    if call.right is None:
+        raise InputError("A link needs two tables. Give the right one too.")
+    return _resolve(call, [call.left], call.right)
+
+
+def _resolve(call: Resolve, sources: Sequence[Source], right: Source | None) -> Result:
+    every, threads = [*sources, *listed(right)], call.threads
+    if on_spark(call, *every):
         from samewise.api import spark
 
-        return spark.link(**options)
-    band = Review(review, review_low, review_high)
+        return spark.resolve(call, sources, right)
+    config, band = config_of(call), ReviewBand(call.review, call.review_low, call.review_high)
     outputs = Outputs(
-        table=output,
-        merged=merged,
-        review=review,
-        config=save_config,
-        model=save_model,
-        report=report,
+        table=call.output,
+        merged=call.merged,
+        review=call.review,
+        config=call.save_config,
+        model=call.save_model,
+        report=call.report,
     )
-    chosen = settings(
-        config,
-        id=id,
-        right_id=right_id,
-        entity=entity,
-        threshold=threshold,
-        min_precision=min_precision,
-        must_agree=must_agree,
-        duplicate_free=duplicate_free,
-        method=method,
-        candidates=candidates,
-        categories=categories,
-        city_structure=city_structure,
-        yellow_pages=yellow_pages,
-        merge=merge,
-    )
-    outputs.check(left, right, *listed(labels), config, model, *chosen.files.values(), placed=True)
+    outputs.check(*inputs_of(call, config), placed=True)
     band.check()
     with thread_limit(threads):
-        job = read_job([left], right, chosen, model, labels)
-        merger, shapes = merger_of(job), Shapes.of(job.tables, job.fields, [output, merged])
-        outcome, links = pipeline.find_links(job)
+        job = read_job(sources, right, config, call.model, call.labels)
+        merger = merger_of(job)
+        shapes = Shapes.of(job.tables, job.fields, [call.output, call.merged])
+        run = resolve(job)
 
-    matches, doubtful = link_table(job, links), band.table(job, outcome)
-    outputs.write(matches, outcome, doubtful, shapes.for_links(matches, links.pairs))
-    run = Run(job, outcome, links)
-    records = MergedRecords(merger, run.entity, left, threads)
-    records.write(merged, shapes)
-    summary = summarise_links(job, outcome, links).with_review(doubtful)
-    outputs.write_report(summary, run, [left, right], threads)
+    if isinstance(run.decided, RowLinks):
+        table, added = link_table(job, run.decided), None
+        geometry = shapes.for_links(table, run.decided.pairs)
+    else:
+        table = job.tables[0].hstack(added := _cluster_columns(job, run.decided))
+        geometry = shapes.for_rows(table)
+    outputs.write(table, run, doubtful := band.table(run), geometry)
+    records = MergedRecords(merger, run.entity, sources[0], threads)
+    records.write(call.merged, shapes)
+    summary = summarise_run(run).with_review(doubtful)
+    outputs.write_report(summary, run, every, threads)
     return Result(
-        table=to_kind_of(matches, left),
-        model=outcome.model,
-        config=outcome.config,
+        table=to_kind_of(table, sources[0])
+        if added is None or len(sources) > 1
+        else with_columns_like(sources[0], job.tables[0], added),
+        model=run.model,
+        config=run.config,
         summary=summary,
         merging=records.table,
         run=run,

@@ -1,32 +1,35 @@
-"""`dedupe`, `link` and `rules` on Spark. Each is given the options of the verb, by name."""
+"""`dedupe`, `link` and `rules` on Spark."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NoReturn
 
 from pyspark.sql import DataFrame
 
+from samewise.api.jobs import config_of, inputs_of
 from samewise.api.mined import Rules
-from samewise.api.mining import mine
-from samewise.api.options import Outputs, Result, listed, settings
-from samewise.config import Config
-from samewise.fields.field import Kind
-from samewise.job import Job, dedupe_job, link_job
-from samewise.matching.model import Model
+from samewise.api.miners import mine
+from samewise.api.options.items import MineRules
+from samewise.api.options.rows import Resolve
+from samewise.api.results import Outputs, Result
+from samewise.core.errors import InputError
+from samewise.core.locations import Database, locate
+from samewise.core.options import listed
+from samewise.core.progress import advancing
+from samewise.core.threads import thread_limit
+from samewise.engines.spark.baskets import spread_baskets
+from samewise.engines.spark.blocks import collected, sent
+from samewise.engines.spark.miner import SpreadMiner
+from samewise.engines.spark.results import clustered_table, linked_table, summarise_decided
+from samewise.engines.spark.stages import resolve_on_spark
+from samewise.engines.spark.tables import Table, check_new, plain_errors, read_parquet, session_at
 from samewise.mining.miner import Miner
-from samewise.report.notebook import ROWS, notebook_html
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import Database, locate
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import thread_limit
-from samewise.spark import pipeline
-from samewise.spark.baskets import spread_baskets
-from samewise.spark.blocks import collected, sent
-from samewise.spark.miner import SpreadMiner
-from samewise.spark.results import clustered_table, linked_table, summarise
-from samewise.spark.tables import Table, check_new, plain_errors, read_parquet, session_at
+from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.resolve.config import Config
+from samewise.resolve.job import Job, dedupe_job, link_job
+from samewise.resolve.model import Model
 
 _SETTINGS = {"id", "right_id", "threshold", "min_precision", "must_agree", "must_differ"}
 _SETTINGS |= {"duplicate_free", "people", "keys", "fields", "method"}
@@ -49,61 +52,45 @@ class SparkRules(Rules):
         return sent(self.source.sparkSession, self.frame)
 
 
-def dedupe(table: Any, **options: Any) -> Result:
-    if len(sources := listed(table)) != 1:
-        raise InputError("Spark takes one table. Give a folder of files, or the DataFrames' union.")
-    return _resolve(sources, options)
-
-
-def link(left: Any, right: Any, **options: Any) -> Result:
-    return _resolve([left, right], options)
-
-
-def rules(
-    baskets: Any, output: Any, report: Any, master: str | None, options: dict[str, Any]
-) -> Rules:
-    _refuse({"report": report, "threads": options.get("threads")})
-    (frame,), path = _open([baskets], output, master)
+def rules(call: MineRules) -> Rules:
+    _refuse(call.given().keys() & {"report", "threads"})
+    (frame,), path = _open([call.baskets], call.output, call.master)
 
     def read(source: DataFrame, fields: Sequence[str], **reading: Any) -> Any:
         return spread_baskets(Table.of(source), fields, **reading)
 
     with plain_errors():
-        found = mine(
-            SparkRules, Miner.rules, frame, None, options, read=read, miner_type=SpreadMiner
-        )
+        here = replace(call, baskets=frame, output=None)
+        found = mine(SparkRules, Miner.rules, here, read=read, miner_type=SpreadMiner)
         _write(found.table, path)
     return found
 
 
-def _resolve(sources: Sequence[Any], options: dict[str, Any]) -> Result:
-    _refuse({name: options[name] for name in options.keys() - _OPTIONS - _SETTINGS})
-    chosen = settings(options["config"], **{n: options[n] for n in options.keys() & _SETTINGS})
-    model = options["model"]
-    outputs = Outputs(config=options["save_config"], model=options["save_model"])
-    outputs.check(*sources, options["output"], options["config"], model)
+def resolve(call: Resolve, left: Sequence[Any], right: Any) -> Result:
+    if len(left) != 1:
+        raise InputError("Spark takes one table. Give a folder of files, or the DataFrames' union.")
+    _refuse(call.given(Resolve).keys() - _OPTIONS - _SETTINGS)
+    chosen, model = config_of(call), call.model
+    outputs = Outputs(config=call.save_config, model=call.save_model)
+    outputs.check(*inputs_of(call, chosen), call.output)
     if model is not None and not isinstance(model, Model):
         model = Model.load(model)
     _check_settings(chosen, model)
-    frames, path = _open(sources, options["output"], options["master"])
+    frames, path = _open([*left, *listed(right)], call.output, call.master)
 
     with plain_errors(), thread_limit(None):
         with advancing("Reading"):
             tables = [Table.of(frame) for frame in frames]
             job = _job(tables, chosen, model)
+        decided = resolve_on_spark(tables, job)
         if job.link:
-            decided = pipeline.find_links(tables[0], tables[1], job)
             table = linked_table(tables, job, decided.rows)
         else:
-            decided = pipeline.find_duplicates(tables[0], job)
             table = clustered_table(tables[0], decided.rows)
-        summary = summarise(tables, job, decided)
+        summary = summarise_decided(tables, job, decided)
         _write(table, path)
     config, model = decided.findings.config, decided.findings.model
-    if outputs.config is not None:
-        config.save(outputs.config)
-    if outputs.model is not None:
-        model.save(outputs.model)
+    outputs.write(None, decided.findings)
     return SparkResult(table=table, model=model, config=config, summary=summary, merging=_merging)
 
 
@@ -114,7 +101,7 @@ def _job(tables: Sequence[Table], config: Config, model: Model | None) -> Job:
     else:
         job = link_job(left, tables[1].sample_with_id(config.right_id or config.id), config, model)
     for field in job.fields:
-        if field.kind is Kind.POSITION:
+        if field.type.spatial:
             raise InputError(
                 f"The Spark engine does not compare positions, as in {field.label!r}. "
                 "Drop those columns, or ignore them in a config, or use the local engine."
@@ -123,11 +110,11 @@ def _job(tables: Sequence[Table], config: Config, model: Model | None) -> Job:
 
 
 def _check_settings(config: Config, model: Model | None) -> None:
-    _refuse({f.name: getattr(config, f.name) for f in fields(config) if f.name not in _SETTINGS})
+    _refuse(config.given().keys() - _SETTINGS)
     method = model.method if model else config.method or "default"
     if method == "zheng" or (method != "default" and model is None):
         raise InputError(f"The Spark engine cannot run the method {method}. Use the local engine.")
-    if model and model.trees.categories:
+    if model and model.hierarchies.categories:
         raise InputError(
             "The Spark engine cannot use a model with a tree of categories. Train one without."
         )
@@ -135,11 +122,10 @@ def _check_settings(config: Config, model: Model | None) -> None:
         raise InputError("On Spark, min_precision needs a model that was trained on labels.")
 
 
-def _refuse(options: dict[str, Any]) -> None:
-    for name, value in sorted(options.items()):
-        if not (value is None or value is False or (isinstance(value, list | tuple) and not value)):
-            cure = _CURES.get(name, "Leave it out, or use the local engine.")
-            raise InputError(f"The Spark engine does not take the option {name}. {cure}")
+def _refuse(options: Collection[str]) -> None:
+    for name in sorted(options):
+        cure = _CURES.get(name, "Leave it out, or use the local engine.")
+        raise InputError(f"The Spark engine does not take the option {name}. {cure}")
 
 
 def _open(

@@ -1,62 +1,43 @@
 """The verbs of `Store` for one call each, which open its file and close it again."""
 
-from typing import Any
+from collections.abc import Callable
 
-from samewise.api.options import Sources
+from samewise.api.options.stores import AddTo, ExportFrom, LookUpIn, OfStore, RefitOf, RemoveFrom
 from samewise.api.stored import Found, Stored
 from samewise.api.storing import Store
-from samewise.matching.model import Model
-from samewise.runtime.locations import FilePath
-from samewise.store.incoming import Incoming
+from samewise.core.options import Returned, takes
 
 
-def lookup(
-    store: FilePath,
-    records: Incoming,
-    *,
-    output: FilePath | None = None,
-    limit: int = 1,
-    threshold: float | None = None,
-) -> Found:
+@takes(LookUpIn)
+def lookup(call: LookUpIn) -> Found:
     """Find the entity of each record, as `Store.lookup` does."""
-    with Store(store) as opened:
-        return opened.lookup(records, output=output, limit=limit, threshold=threshold)
+    return _once(Store.lookup, call)
 
 
-def add(
-    store: FilePath,
-    records: Incoming | None = None,
-    *,
-    labels: Sources | None = None,
-    output: FilePath | None = None,
-    threads: int | None = None,
-) -> Stored:
+@takes(AddTo)
+def add(call: AddTo) -> Stored:
     """Take new or changed records, and labels, as `Store.add` does."""
-    with Store(store) as opened:
-        return opened.add(records, labels=labels, output=output, threads=threads)
+    return _once(Store.add, call)
 
 
-def remove(store: FilePath, ids: Any, *, threads: int | None = None) -> Stored:
+@takes(RemoveFrom)
+def remove(call: RemoveFrom) -> Stored:
     """Erase rows, as `Store.remove` does."""
-    with Store(store) as opened:
-        return opened.remove(ids, threads=threads)
+    return _once(Store.remove, call)
 
 
-def refit(
-    store: FilePath,
-    *,
-    model: Model | FilePath | None = None,
-    threshold: float | None = None,
-    threads: int | None = None,
-) -> Stored:
+@takes(RefitOf)
+def refit(call: RefitOf) -> Stored:
     """Learn and resolve afresh, keeping the ids, as `Store.refit` does."""
-    with Store(store) as opened:
-        return opened.refit(model=model, threshold=threshold, threads=threads)
+    return _once(Store.refit, call)
 
 
-def export(
-    store: FilePath, *, output: FilePath | None = None, changes: FilePath | None = None
-) -> Stored:
+@takes(ExportFrom)
+def export(call: ExportFrom) -> Stored:
     """Give the current table, as `Store.export` does."""
-    with Store(store) as opened:
-        return opened.export(output=output, changes=changes)
+    return _once(Store.export, call)
+
+
+def _once(method: Callable[..., Returned], call: OfStore) -> Returned:
+    with Store(call.store) as opened:
+        return method(opened, **{name: own for name, own in vars(call).items() if name != "store"})

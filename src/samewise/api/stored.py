@@ -8,11 +8,11 @@ from typing import Any
 
 import polars as pl
 
-from samewise.report.notebook import ROWS, notebook_html
-from samewise.runtime.wording import count_of, shown_header
-from samewise.store import identity
-from samewise.store.matches import Match
-from samewise.summary import Summary
+from samewise.core.wording import count_of, shown_header
+from samewise.engines.store import identity
+from samewise.engines.store.matches import Match
+from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.resolve.summary import Summary
 from samewise.tables import free_name, read_table, to_kind_of, with_columns_like
 
 _MATCH = {

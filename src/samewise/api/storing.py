@@ -1,76 +1,54 @@
 """The verbs that keep a resolved table alive: `index`, then `lookup`, `add` and the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import polars as pl
 
+from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.maps import Shapes
-from samewise.api.options import Sources, listed, read_job, settings
+from samewise.api.options.stores import Add, Export, LookUp, MakeStore, Refit, Remove
 from samewise.api.stored import Found, Stored, as_given, changes_table, ids_in_words, with_clusters
-from samewise.config import Config
-from samewise.matching.model import Model
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import thread_limit
-from samewise.runtime.wording import count_of
-from samewise.store import changing, fitting, identity
-from samewise.store.cells import table_of
-from samewise.store.file import Connection, StoreFile, check_new, creating
-from samewise.store.incoming import Incoming, read_records, to_add
-from samewise.store.matches import MOST_MATCHES, matches, questions
-from samewise.store.rows import rows_with
-from samewise.store.setup import Setup, View
-from samewise.summary import Summary
-from samewise.tables import Source, as_text, check_output, write_table
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath
+from samewise.core.options import listed, method_takes, takes
+from samewise.core.progress import advancing
+from samewise.core.threads import thread_limit
+from samewise.core.wording import count_of
+from samewise.engines.store import changing, fitting, identity
+from samewise.engines.store.cells import table_of
+from samewise.engines.store.file import Connection, StoreFile, check_new, creating
+from samewise.engines.store.incoming import read_records, to_add
+from samewise.engines.store.matches import MAX_MATCHES, matches, queries
+from samewise.engines.store.rows import rows_with
+from samewise.engines.store.setup import Setup, View
+from samewise.resolve.model import Model
+from samewise.resolve.summary import Summary
+from samewise.tables import as_text, check_output, write_table
 from samewise.tables.text import cell_text
 
 
-def index(
-    table: Source,
-    *,
-    output: FilePath,
-    id: str | None = None,
-    labels: Sources | None = None,
-    entity: str | None = None,
-    threshold: float | None = None,
-    min_precision: float | None = None,
-    must_agree: str | Sequence[str] = (),
-    must_differ: str | Sequence[str] = (),
-    categories: FilePath | None = None,
-    config: Config | FilePath | None = None,
-    model: Model | FilePath | None = None,
-    threads: int | None = None,
-) -> Stored:
+@takes(MakeStore)
+def index(call: MakeStore) -> Stored:
     """Resolve a table as `dedupe` does, and keep it in the new store `output`.
 
     The table needs real ids. Its labels, known entities and hard rules hold for as long as the
     store does.
     """
-    chosen = settings(
-        config,
-        id=id,
-        entity=entity,
-        threshold=threshold,
-        min_precision=min_precision,
-        must_agree=must_agree,
-        must_differ=must_differ,
-        categories=categories,
-    )
-    check_new(output, [table, *listed(labels), config, model, *chosen.files.values()])
-    with thread_limit(threads):
-        job = read_job([table], None, chosen, model, labels)
+    config, table = config_of(call), call.table
+    check_new(call.output, inputs_of(call, config))
+    with thread_limit(call.threads):
+        job = read_job([table], None, config, call.model, call.labels)
         fitting.check_job(job)
-        outcome, clusters, summary = fitting.resolve(job)
-        with creating(output) as db:
-            fitting.create(db, job, outcome, clusters)
+        run, summary = fitting.fit_store(job)
+        with creating(call.output) as db:
+            fitting.create(db, run)
     rows = job.tables[0]
-    frame = with_clusters(rows, clusters.cluster, clusters.confidence)
+    frame = with_clusters(rows, run.clusters.cluster, run.clusters.confidence)
     return Stored(table=as_given(table, rows, frame), changes=changes_table([]), summary=summary)
 
 
@@ -123,32 +101,27 @@ class Store:
                 self._setup = held = revision, Setup.load(db)
             yield View(db, held[1])
 
-    def lookup(
-        self,
-        records: Incoming,
-        *,
-        output: FilePath | None = None,
-        limit: int = 1,
-        threshold: float | None = None,
-    ) -> Found:
+    @method_takes(LookUp)
+    def lookup(self, call: LookUp) -> Found:
         """Find the entity of each record of a table, of a dictionary, or of a list of those.
 
         Each gets up to `limit` entities whose probability reaches `threshold`, by default the
         store's. The records are not compared with each other, and nothing is changed.
         """
-        if not 1 <= limit <= MOST_MATCHES:
-            raise InputError(f"The limit is from 1 to {MOST_MATCHES}, not {limit}.")
+        records, output, limit, threshold = call.records, call.output, call.limit, call.threshold
+        if not 1 <= limit <= MAX_MATCHES:
+            raise InputError(f"The limit is from 1 to {MAX_MATCHES}, not {limit}.")
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
         check_output(output, [records, self.path])
         setup, found, ambiguous = self.setup, [], []
         given = read_records(setup, records)
-        asked, missing = questions(setup, given)
+        asked, missing = queries(setup, given)
         with advancing("Looking up", given.height) as advance:
             for at in range(given.height):  # One long read would hold up an erasure.
                 with self._viewing(self._file.reading()) as view:
                     if view.setup is not setup:
-                        asked, setup = questions(view.setup, given)[0], view.setup
+                        asked, setup = queries(view.setup, given)[0], view.setup
                     least = setup.model.threshold if threshold is None else threshold
                     best = list(islice(matches(view, asked[at], least), max(limit, 2)))
                 found.append(best[:limit])
@@ -159,27 +132,22 @@ class Store:
             write_table(result.frame, output)
         return result
 
-    def add(
-        self,
-        records: Incoming | None = None,
-        *,
-        labels: Sources | None = None,
-        output: FilePath | None = None,
-        threads: int | None = None,
-    ) -> Stored:
+    @method_takes(Add)
+    def add(self, call: Add) -> Stored:
         """Take new records, and changed ones in place of those with their ids; then any `labels`.
 
         All of it is kept or none. The result's table is the records with their `cluster_id`.
         """
-        if records is None and not listed(labels):
+        records, output, labels = call.records, call.output, listed(call.labels)
+        if records is None and not labels:
             raise InputError("There is nothing to add. Give records, labels or both.")
-        check_output(output, [records, *listed(labels), self.path])
+        check_output(output, [records, *labels, self.path])
         setup = self.setup
         given = setup.types if records is None else read_records(setup, records)
         table = to_add(setup, given)
-        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+        with thread_limit(call.threads), self._viewing(self._file.writing()) as view:
             before, last = identity.last_change(view.db), identity.last_id(view.db)
-            tally = changing.add(view, table, listed(labels))
+            tally = changing.add(view, table, labels)
             rows = changing.named(view, as_text(table[setup.id]))
             changes, grown = identity.changes_since(view.db, before), _grown(view)
         frame = with_clusters(given, [r.cluster for r in rows], [r.confidence for r in rows])
@@ -197,14 +165,16 @@ class Store:
         table = as_given(records, given, frame)
         return Stored(table=table, changes=changes_table(changes), summary=summary)
 
-    def remove(self, ids: Any, *, threads: int | None = None) -> Stored:
+    @method_takes(Remove)
+    def remove(self, call: Remove) -> Stored:
         """Erase the rows with an id, or with any of several, and every trace of their values.
 
         That rewrites the file, so remove many at once. The result's table is its `changes`.
         """
+        ids = call.ids
         several = hasattr(ids, "__iter__") and not isinstance(ids, str | bytes)
         wanted = {cell_text(id) or "": None for id in (ids if several else [ids])}
-        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+        with thread_limit(call.threads), self._viewing(self._file.writing()) as view:
             before = identity.last_change(view.db)
             changing.remove(view, wanted)
             changes = identity.changes_since(view.db, before)
@@ -214,31 +184,29 @@ class Store:
         summary = Summary(headline=headline, details=ids_in_words(changes), doubts=())
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
-    def refit(
-        self,
-        *,
-        model: Model | FilePath | None = None,
-        threshold: float | None = None,
-        threads: int | None = None,
-    ) -> Stored:
+    @method_takes(Refit)
+    def refit(self, call: Refit) -> Stored:
         """Learn from the rows and labels as they now are, and resolve all of them again.
 
         A store that was given a `model`, now or before, keeps to it and learns nothing. Entities
         keep their ids. The result's table is its `changes`.
         """
+        model, threshold = call.model, call.threshold
         loaded = model if model is None or isinstance(model, Model) else Model.load(model)
-        with thread_limit(threads), self._viewing(self._file.writing()) as view:
+        with thread_limit(call.threads), self._viewing(self._file.writing()) as view:
             before = identity.last_change(view.db)
             summary = fitting.refit(view, loaded, threshold)
             changes = identity.changes_since(view.db, before)
         summary = replace(summary, details=summary.details | ids_in_words(changes))
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
-    def export(self, *, output: FilePath | None = None, changes: FilePath | None = None) -> Stored:
+    @method_takes(Export)
+    def export(self, call: Export) -> Stored:
         """Every row, in order of arrival, with `cluster_id` and `confidence`.
 
         The result's `changes`, which that option writes to a file, are all there have ever been.
         """
+        output, changes = call.output, call.changes
         check_output(output, [self.path], placed=True)
         check_output(changes, [self.path, output])
         with advancing("Reading"), self._viewing(self._file.reading()) as view:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from samewise.candidates import Pairs
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
 
 RECALL_LEVELS = np.arange(1, 21) / 20
 

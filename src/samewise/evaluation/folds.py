@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.candidates import Pairs
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
 from samewise.evaluation.curves import Curve, closure_curve
 from samewise.evaluation.significance import p_of_gain
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import cycle
 from os import PathLike
 
+from samewise.core.errors import InputError
 from samewise.evaluation.curves import RECALL_LEVELS
 from samewise.evaluation.folds import Trial
-from samewise.runtime.errors import InputError
 
 
 def plot_trials(trials: Mapping[str, Trial], path: str | PathLike[str], *, title: str = "") -> None:

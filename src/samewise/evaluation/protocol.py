@@ -7,16 +7,17 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from samewise.candidates import Pairs, choose_keys, find_candidates
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
 from samewise.evaluation.folds import Fold, Trial, cross_validate
-from samewise.fields.field import Field, Kind
-from samewise.fields.inference import infer_fields
-from samewise.fields.records import Records, intern
-from samewise.matching.labelled import Labelled
-from samewise.matching.marlin import MarlinScorer
-from samewise.measures import Measure
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.records.guessing import all_together, infer_fields
+from samewise.records.records import Records, intern
+from samewise.resolve.blocking.sorted_keys import choose_keys, information_of
+from samewise.resolve.blocking.sources import find_candidates
+from samewise.resolve.learn.labelled import Labelled
+from samewise.resolve.methods.marlin.scorer import MarlinScorer
+from samewise.similarity.measure import Measure
 
 
 def field_trial(
@@ -54,9 +55,9 @@ def record_trial(
     a field that joins all the columns, in which a value in the wrong column still agrees.
     """
     _check(table.height, entities)
-    fields = [f for f in infer_fields(table, table.columns) if f.kind is not Kind.IGNORE]
+    fields = [f for f in infer_fields(table, table.columns) if f.type.compared]
     if whole_record:
-        fields.append(Field(kind=Kind.TEXT, columns=tuple(f.columns[0] for f in fields)))
+        fields.append(all_together(fields))
 
     def as_records(rows: Array, pairs: Pairs) -> tuple[Records, Pairs]:
         records = intern([table[rows]], fields, keep_apart=[rows])
@@ -66,7 +67,9 @@ def record_trial(
         train, duplicates = as_records(fold.train, fold.duplicates)
         pairs = duplicates = duplicates.distinct()
         if look_alikes:
-            candidates = find_candidates(train, choose_keys(train), link=False)
+            candidates = find_candidates(
+                train, choose_keys(information_of(train), train.fields), link=False
+            )
             pairs = Pairs.join([duplicates, candidates]).distinct()
         labelled = Labelled(pairs, duplicates.holds(pairs))
         scorer = classifier.fit(train, labelled, measures, link=False)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from samewise.core.errors import InputError
 from samewise.evaluation.accuracy import Accuracy, accuracy_of
 from samewise.evaluation.truth import SIDES, look_up, read_truth
-from samewise.runtime.errors import InputError
 from samewise.tables import added_column, as_text, plain_headers, row_ids
 
 

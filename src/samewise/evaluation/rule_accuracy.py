@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.baskets.ragged import Ragged, row
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.kernels import kernel
+from samewise.core.ragged import Ragged, row
+from samewise.core.threads import parallel_map
 from samewise.mining.miner import Miner
 from samewise.mining.prediction import Triggers, all_marked, mark_held
 from samewise.mining.query import Query
 from samewise.mining.similar import Similar, degree_held, is_similar
 from samewise.mining.soft import SoftBaskets
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array, kernel
-from samewise.runtime.threads import parallel_map
-from samewise.variants import VariantSettings, harden_baskets
+from samewise.records.baskets import Baskets
+from samewise.variants.finding import harden_baskets
+from samewise.variants.settings import VariantSettings
 
 
 class Tally(NamedTuple):

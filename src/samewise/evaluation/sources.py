@@ -5,10 +5,11 @@ from timeit import timeit
 
 import polars as pl
 
-from samewise.candidates import Pairs, find_candidates
+from samewise.core.pairs import Pairs
 from samewise.evaluation.accuracy import SourceScore
-from samewise.job import Job
-from samewise.pipeline import make_records
+from samewise.resolve.blocking.sources import find_candidates
+from samewise.resolve.job import Job
+from samewise.resolve.run import make_records
 
 
 def score_sources(job: Job, entity: pl.Series) -> tuple[SourceScore, ...]:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 from samewise.tables import as_text, require_columns
 
 SIDES = ("left", "right")

@@ -1,1 +1,1 @@
-"""Frequent itemsets and association rules in which similar items count together."""
+"""Job 3: frequent itemsets and association rules in which similar items count together."""

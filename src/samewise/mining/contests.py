@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, row, take_rows, transposed
+from samewise.core.arrays import Array
+from samewise.core.bits import lowest_one
+from samewise.core.kernels import called
+from samewise.core.ragged import Ragged, row, take_rows, transposed
 from samewise.mining.cover import Cover
 from samewise.mining.similar import augment
-from samewise.runtime.bits import lowest_one
-from samewise.runtime.kernels import Array, kernel
 
 _WIDTH = 32
 _UNCONTESTED = 1  # The bit that all other items share, since none can be wanted twice.
-_MOST_WORDS = 50_000_000
+_MAX_WORDS = 50_000_000
 
 
 class Contests(NamedTuple):
@@ -34,7 +35,7 @@ class Contests(NamedTuple):
         return cls(stands_for, contested, exclusive)
 
 
-@kernel
+@called
 def stand_ins(
     cover: Cover, contests: Contests, root: int, places: Array
 ) -> tuple[Array, Array, int]:
@@ -44,7 +45,7 @@ def stand_ins(
     The words have a row for each of `places`, which are as for `project`, the root's the last.
     """
     raw, (offsets, ranks), count = cover.records, contests.stands_for, places[root]
-    records = row(cover.holders, root).copy()
+    records = row(cover.postings, root).copy()
     at, fitting, sure = 0, 0, len(records)
     while at < sure:
         record, width = records[at], 1
@@ -52,7 +53,7 @@ def stand_ins(
             width += contests.contested[raw.entries[k]]
         if width == 1:
             at += 1
-        elif width <= _WIDTH and fitting * count < _MOST_WORDS:
+        elif width <= _WIDTH and fitting * count < _MAX_WORDS:
             records[at], records[fitting] = records[fitting], record
             at, fitting = at + 1, fitting + 1
         else:
@@ -70,7 +71,7 @@ def stand_ins(
     return records, words, len(records) - sure
 
 
-@kernel
+@called
 def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
     """Clear the bits of `held` whose records cannot match the places `members`.
 
@@ -116,7 +117,7 @@ def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
             spare[column] = ~needed
 
 
-@kernel
+@called
 def unserved(words: Array, place: int, spare: Array) -> int:
     """How many records hold that place only by items that they cannot spare."""
     count = np.int32(0)

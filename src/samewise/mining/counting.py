@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, row, take_rows
+from samewise.core.arrays import Array
+from samewise.core.kernels import kernel
+from samewise.core.ragged import Ragged, row, take_rows
+from samewise.core.threads import parallel_map
 from samewise.mining.cover import Cover, cover_of, intersect, project, strike
 from samewise.mining.similar import LONGEST, Similar, degree_held, last_competes
-from samewise.runtime.kernels import Array, kernel
-from samewise.runtime.threads import parallel_map
 
 _PARTS = 16
 
@@ -42,7 +43,7 @@ def count_support(records: Ragged, similar: Similar, itemsets: Ragged) -> Array:
 def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Array:
     offsets, entries = itemsets
     supports = np.empty(len(offsets) - 1)
-    item_count = len(cover.holders.offsets) - 1
+    item_count = len(cover.postings.offsets) - 1
     places = np.zeros(item_count, np.int32)
     members, support_at = np.empty(LONGEST, np.int32), np.empty(LONGEST)
     start = 0
@@ -56,7 +57,7 @@ def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Array:
             if not places[item]:
                 count += 1
                 places[item] = count
-        records = row(cover.holders, named[0])
+        records = row(cover.postings, named[0])
         bits = project(cover, records, places, count, item_count)
         path = np.full((longest + 1, bits.shape[1]), -1, np.int64)
         doubts, known = bits[-1].any(), 0
@@ -79,7 +80,7 @@ def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Array:
 
 
 @kernel
-def holders_of(records: Ragged, similar: Similar, members: Array) -> Array:
+def supporting_records(records: Ragged, similar: Similar, members: Array) -> Array:
     """For each record, whether it softly holds one itemset."""
     holds = np.empty(len(records.offsets) - 1, np.bool_)
     for record in range(len(holds)):

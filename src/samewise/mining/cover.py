@@ -8,26 +8,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, row, take_rows, transposed
+from samewise.core.arrays import Array
+from samewise.core.bits import lowest_one, ones_in
+from samewise.core.errors import InputError
+from samewise.core.kernels import called, inlined, kernel
+from samewise.core.ragged import Ragged, row, take_rows, transposed
 from samewise.mining.similar import Similar, degree_held
-from samewise.runtime.bits import lowest_one, ones_in
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array, inlined, kernel
 
-_MOST_ENTRIES = 500_000_000
+_MAX_ENTRIES = 500_000_000
 
 
 class Cover(NamedTuple):
     records: Ragged  # As they were read.
     similar: Similar
     held: Ragged  # For each record, the items that it softly holds.
-    holders: Ragged  # For each item, the records that softly hold it.
+    postings: Ragged  # For each item, the records that softly hold it.
     doubtful: Array  # For each record, whether an item of it stands for several, or only in part.
 
     def ranked(self, items: Array) -> "Cover":
-        """With `held` and `holders` in terms of places in `items`; each row of `held` ascends."""
-        holders = take_rows(self.holders, items)
-        return self._replace(holders=holders, held=transposed(holders, len(self.doubtful)))
+        """With `held` and `postings` in terms of places in `items`; each row of `held` ascends."""
+        postings = take_rows(self.postings, items)
+        return self._replace(postings=postings, held=transposed(postings, len(self.doubtful)))
 
 
 def cover_of(records: Ragged, similar: Similar, wanted: Array) -> Cover:
@@ -36,10 +37,10 @@ def cover_of(records: Ragged, similar: Similar, wanted: Array) -> Cover:
     if len(similar.items) > len(wanted) or not wanted.all():
         useful = similar.towards(wanted)
         size = int(np.bincount(records.entries, minlength=len(wanted)) @ np.diff(useful.offsets))
-        if size > _MOST_ENTRIES:
+        if size > _MAX_ENTRIES:
             raise InputError(
                 f"So many values are similar that the records would hold {size:,} items, and the "
-                f"limit is {_MOST_ENTRIES:,}. Raise the measure's threshold, or name fewer fields."
+                f"limit is {_MAX_ENTRIES:,}. Raise the measure's threshold, or name fewer fields."
             )
         held = Ragged(*_stood_for(records, useful, size, doubtful))
     return Cover(records, similar, held, transposed(held, len(wanted)), doubtful)
@@ -66,7 +67,7 @@ def _stood_for(
     return offsets, entries[:filled]
 
 
-@kernel
+@called
 def project(cover: Cover, records: Array, places: Array, count: int, below: int) -> Array:
     """Rows of bits, with a bit for each of `records`. The last row marks the doubtful ones.
 
@@ -98,7 +99,7 @@ def intersect(path: Array, depth: int, bits: Array, place: int) -> int:
     return count
 
 
-@kernel
+@called
 def strike(cover: Cover, records: Array, held: Array, doubtful: Array, members: Array) -> float:
     """Clear the bits of `held` whose records fail to hold `members`; return the support lost."""
     lost = 0.0

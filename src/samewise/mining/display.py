@@ -10,20 +10,19 @@ from operator import and_
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.baskets.ragged import sizes_of, take_rows
-from samewise.fields.strings import runs_of
+from samewise.core.arrays import Array, runs_of
+from samewise.core.errors import InputError
+from samewise.core.ragged import sizes_of, take_rows
+from samewise.core.threads import parallel_map
 from samewise.mining.lattice import Lattice
 from samewise.mining.similar import Similar
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.threads import parallel_map
+from samewise.records.baskets import Baskets
 
 ENTRY = pl.Struct({"field": pl.String, "value": pl.String, "variants": pl.List(pl.String)})
 _VARIANTS_SHOWN = 6
-_MOST_STRINGS = 300_000_000
-_MOST_RUNS = 200
-_ROWS_A_BATCH = 30_000
+_MAX_STRINGS = 300_000_000
+_MAX_RUNS = 200
+_ROWS_PER_BATCH = 30_000
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,10 @@ class Display:
         if offsets[-1]:
             ranks = take_rows(self.lattice.members, itemsets).entries
             strings = np.bincount(ranks, minlength=len(offsets) - 1) @ (np.diff(offsets) + 2)
-            if strings > _MOST_STRINGS:
+            if strings > _MAX_STRINGS:
                 raise InputError(
                     f"The table would list {strings:,} values and variants, and the limit is "
-                    f"{_MOST_STRINGS:,}. Use its text form (a .csv file), or ask for fewer rules."
+                    f"{_MAX_STRINGS:,}. Use its text form (a .csv file), or ask for fewer rules."
                 )
         fields, values, variants = self.fields, self.values, self._variants if offsets[-1] else None
 
@@ -122,7 +121,7 @@ class Display:
             return pl.Series(dtype=pl.List(dtype))
         sizes = sizes_of(self.lattice.members, itemsets)
         cuts = np.flatnonzero(np.diff(sizes)) + 1
-        if len(cuts) > _MOST_RUNS:
+        if len(cuts) > _MAX_RUNS:
             order = np.argsort(sizes, kind="stable")
             lists = self._lists(itemsets[order], of_ranks, dtype)
             return lists.rechunk().gather(np.argsort(order))
@@ -132,7 +131,7 @@ class Display:
             entries = of_ranks(pl.Series(ranks.view(np.uint32))).alias("")
             return entries.reshape((run[1] - run[0], int(sizes[run[0]]))).arr.to_list()
 
-        ends = sorted({*cuts.tolist(), *range(0, len(sizes), _ROWS_A_BATCH), len(sizes)})
+        ends = sorted({*cuts.tolist(), *range(0, len(sizes), _ROWS_PER_BATCH), len(sizes)})
         return pl.concat(parallel_map(chunk, pairwise(ends)), rechunk=False)
 
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, take_rows
+from samewise.core.arrays import Array
+from samewise.core.kernels import inlined, kernel
+from samewise.core.ragged import Ragged, take_rows
 from samewise.mining.similar import place_of
-from samewise.runtime.kernels import Array, inlined, kernel
 
 SLACK = 1 - 1e-12  # A threshold times this is met by a value that equals it but for rounding.
 

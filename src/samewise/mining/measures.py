@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.runtime.kernels import Array, kernel
+from samewise.core.arrays import Array
+from samewise.core.kernels import kernel
 
 
 @dataclass(frozen=True)

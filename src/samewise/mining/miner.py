@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.baskets import Baskets
-from samewise.baskets.ragged import Ragged, take_rows
-from samewise.fields.strings import offsets_of
+from samewise.core.arrays import Array, offsets_of
+from samewise.core.errors import InputError
+from samewise.core.ragged import Ragged, take_rows
 from samewise.mining.counting import count_support
 from samewise.mining.cover import Cover, cover_of
 from samewise.mining.lattice import SLACK, Lattice
@@ -18,8 +18,7 @@ from samewise.mining.query import Query, named_items
 from samewise.mining.search import search
 from samewise.mining.similar import Similar
 from samewise.mining.splits import WHOLE, Sides, redundant, split
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.records.baskets import Baskets
 
 _ADVICE_LIMIT = 300_000  # Itemsets that the search for a support that works may visit.
 
@@ -168,7 +167,7 @@ class Miner:
 
     def item_counts(self) -> Array:
         """The records in which the search meets each item."""
-        return np.diff(self._cover.holders.offsets)
+        return np.diff(self._cover.postings.offsets)
 
     @cached_property
     def _cover(self) -> Cover:

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged, row, transposed
+from samewise.core.arrays import Array
+from samewise.core.kernels import called, inlined, kernel
+from samewise.core.ragged import Ragged, row, transposed
+from samewise.core.threads import batches, parallel_map
 from samewise.mining.lattice import Lattice
 from samewise.mining.similar import Similar, degree_held
 from samewise.mining.splits import ANTECEDENT, CONSEQUENT
-from samewise.runtime.kernels import Array, inlined, kernel
-from samewise.runtime.threads import batches, parallel_map
 
-_RECORDS_A_BATCH = 2000
+_RECORDS_PER_BATCH = 2000
 
 
 class Triggers(NamedTuple):
@@ -35,11 +36,11 @@ def predict(records: Ragged, similar: Similar, rules: Triggers, most: int) -> tu
         return _predict(records, batch.start, batch.stop, similar, rules, most)
 
     count = len(records.offsets) - 1
-    pairs = np.concatenate(parallel_map(predict_batch, batches(count, _RECORDS_A_BATCH)))
+    pairs = np.concatenate(parallel_map(predict_batch, batches(count, _RECORDS_PER_BATCH)))
     return pairs[:, 0], pairs[:, 1]
 
 
-@kernel
+@called
 def mark_held(similar: Similar, record: Array, marks: Array, mark: int, held: Array) -> Array:
     """Mark the items that `record` softly holds, and return them in a part of `held`."""
     count = 0

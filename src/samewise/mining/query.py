@@ -2,55 +2,34 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Integral, Real
 
 import numpy as np
 
-from samewise.baskets import Baskets
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.options import listed
 from samewise.mining.lattice import SLACK
 from samewise.mining.measures import MEASURES
+from samewise.mining.options import OfItemsets, OfRules
 from samewise.mining.similar import LONGEST
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.records.baskets import Baskets
+from samewise.tables.text import cell_text
 
-LIMIT = 10_000_000
-_MOST = 1_000_000_000
+_MAX = 1_000_000_000
 _SUPPORT = 0.01
 
 
-@dataclass(frozen=True, kw_only=True)
-class Query:
-    min_support: float | None = None
-    min_count: int | None = None
-    min_length: int = 1
-    max_length: int | None = None
-    top: int | None = None
-    limit: int = LIMIT
-    require: Sequence[str] = ()
-    forbid: Sequence[str] = ()
-    # Of itemsets only.
-    closed: bool = False
-    maximal: bool = False
-    # Of rules only.
-    min_confidence: float = 0.5
-    min_lift: float = 0.0
-    max_consequent: int = 1
-    antecedent: Sequence[str] = ()
-    consequent: Sequence[str] = ()
-    not_antecedent: Sequence[str] = ()
-    not_consequent: Sequence[str] = ()
-    significance: float | None = None
-    prune: bool = False
-    columns: Sequence[str] = ()
-    sort_by: str | None = None
-
+class Query(OfItemsets, OfRules):
     def __post_init__(self) -> None:
+        for name in self._lists:
+            texts = (cell_text(one) or "" for one in listed(getattr(self, name)))
+            object.__setattr__(self, name, tuple(texts))
         for name in ("min_count", "min_length", "max_length", "top", "limit", "max_consequent"):
             value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and 1 <= int(value) <= _MOST):
-                raise InputError(f"{name} is a whole number from 1 to {_MOST:,}, not {value!r}.")
+            if value is not None and not (isinstance(value, Integral) and 1 <= int(value) <= _MAX):
+                raise InputError(f"{name} is a whole number from 1 to {_MAX:,}, not {value!r}.")
         for name in ("min_support", "min_confidence", "significance"):
             value = getattr(self, name)
             if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):

@@ -8,15 +8,15 @@ item's records alone, which keeps the rows of bits short on sparse data.
 import numpy as np
 import polars as pl
 
-from samewise.baskets.ragged import Ragged, row
-from samewise.fields.strings import runs_of
+from samewise.core.arrays import Array, runs_of
+from samewise.core.kernels import called, kernel
+from samewise.core.progress import advancing
+from samewise.core.ragged import Ragged, row
+from samewise.core.threads import parallel_map
 from samewise.mining.contests import Contests, settle, stand_ins, unserved
 from samewise.mining.cover import Cover, intersect, project, strike
 from samewise.mining.lattice import Lattice, lattice_of
 from samewise.mining.similar import LONGEST, last_competes
-from samewise.runtime.kernels import Array, kernel
-from samewise.runtime.progress import advancing
-from samewise.runtime.threads import parallel_map
 
 _PARTS = 16  # Fixed, so that the order of the itemsets does not depend on the threads.
 _PARENT, _RANK, _COUNT = range(3)
@@ -26,7 +26,7 @@ def search(
     cover: Cover, sole_fields: Array, least: int, longest: int, limit: int
 ) -> Lattice | None:
     """The itemsets of up to `longest` items in `least` records; `None` if more than `limit`."""
-    counts = np.diff(cover.holders.offsets)
+    counts = np.diff(cover.postings.offsets)
     items = ranked_items(counts, least)
     ranked = cover.ranked(items)
     contests = Contests.of(cover, items, sole_fields)
@@ -84,12 +84,12 @@ def _roots(count: int, part: int) -> Array:
     return np.arange(count - 1 - part, 0, -_PARTS)
 
 
-@kernel
+@called
 def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) -> Array:
     """The ranks below `root` that are in `least` of its records. `tally` is left all zero."""
     offsets, entries = cover.held
     distinct = 0
-    for record in row(cover.holders, root):
+    for record in row(cover.postings, root):
         at = offsets[record]
         while entries[np.uint64(at)] < root:
             rank = entries[np.uint64(at)]

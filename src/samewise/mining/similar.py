@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.baskets.ragged import Ragged
-from samewise.fields.strings import offsets_of
-from samewise.runtime.bits import lowest_one
-from samewise.runtime.kernels import Array, inlined, kernel
+from samewise.core.arrays import Array, offsets_of
+from samewise.core.bits import lowest_one
+from samewise.core.kernels import called, inlined
+from samewise.core.ragged import Ragged
 
 LONGEST = 62  # An itemset's members are the bits of one integer.
 
@@ -75,7 +75,7 @@ def is_similar(similar: Similar, item: int, other: int) -> bool:
     return place_of(similar.items, similar.offsets[item], similar.offsets[item + 1], other) >= 0
 
 
-@kernel
+@called
 def last_competes(similar: Similar, members: Array) -> bool:
     """Whether some item could stand both for the last of `members` and for an earlier one."""
     last = members[-1]
@@ -116,7 +116,7 @@ def augment(wants: int, taken: int, options: Array, came_from: Array, queue: Arr
     return added
 
 
-@kernel
+@called
 def degree_held(similar: Similar, record: Array, members: Array, without: int) -> float:
     """0 unless each of `members` has an item of `record` to itself (Definition 3).
 

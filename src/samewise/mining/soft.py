@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.baskets import Baskets
+from samewise.core.arrays import Array
 from samewise.mining.similar import Similar
-from samewise.runtime.kernels import Array
-from samewise.variants import Variants, VariantSettings, find_variants
+from samewise.records.baskets import Baskets
+from samewise.variants.finding import Variants, find_variants
+from samewise.variants.settings import VariantSettings
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samewise.core.arrays import Array
+from samewise.core.kernels import kernel
 from samewise.mining.lattice import SLACK, Lattice, child
 from samewise.mining.similar import LONGEST, Similar, is_similar
-from samewise.runtime.kernels import Array, kernel
 
 WHOLE, ANTECEDENT, CONSEQUENT = range(3)  # The columns of an array of rules: itemset numbers.
-_TRIES_A_RULE = 50  # Of the limit, so that a search whose rules are all filtered out ends too.
+_TRIES_PER_RULE = 50  # Of the limit, so that a search whose rules are all filtered out ends too.
 
 
 class Sides(NamedTuple):
@@ -109,7 +110,7 @@ def _split(
                 rules[filled, CONSEQUENT] = consequent
                 filled += 1
             tries += 1
-            if filled > limit or tries > _TRIES_A_RULE * limit:
+            if filled > limit or tries > _TRIES_PER_RULE * limit:
                 return limit + 1
             if depth + 1 < min(max_consequent, size - 1):
                 depth += 1

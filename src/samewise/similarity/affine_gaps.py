@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array, kernel
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.kernels import kernel
 from samewise.similarity.measure import Measure, TextPairs
 
 

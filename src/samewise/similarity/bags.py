@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
 from samewise.similarity.measure import Measure, TextPairs
 
 
@@ -42,23 +42,23 @@ class TfIdfCosine(Measure):
     name = "tf_idf_cosine"
 
     strings: int | None = None
-    holders: Mapping[str, int] = field(default_factory=dict, repr=False)  # Where more than one.
+    doc_freq: Mapping[str, int] = field(default_factory=dict, repr=False)  # Where more than one.
 
     def learn(self, matches: TextPairs) -> Self:
         counts = Counter(word for text in matches.texts for word in set(text.split()))
-        holders = {word: count for word, count in sorted(counts.items()) if count > 1}
-        return replace(self, strings=max(len(matches.texts), 1), holders=holders)
+        doc_freq = {word: count for word, count in sorted(counts.items()) if count > 1}
+        return replace(self, strings=max(len(matches.texts), 1), doc_freq=doc_freq)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"strings": self._strings(), "holders": dict(self.holders)}
+        return super().to_dict() | {"strings": self._strings(), "holders": dict(self.doc_freq)}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         strings = int(saved["strings"])
-        holders = {word: int(count) for word, count in saved["holders"].items()}
-        if not all(1 <= count <= strings < 2**53 for count in (1, *holders.values())):
+        doc_freq = {word: int(count) for word, count in saved["holders"].items()}
+        if not all(1 <= count <= strings < 2**53 for count in (1, *doc_freq.values())):
             raise ValueError("the counts of words do not fit together")
-        return cls(strings=strings, holders=holders)
+        return cls(strings=strings, doc_freq=doc_freq)
 
     def _compare_unequal(self, pairs: TextPairs) -> Array:
         return _dot_products([self.unit_vector(text) for text in pairs.texts], pairs)
@@ -67,7 +67,7 @@ class TfIdfCosine(Measure):
         """Return the weight of each word of `text`; their squares sum to 1."""
         strings = self._strings()
         weights = {
-            word: count * math.log1p(strings / self.holders.get(word, 1))
+            word: count * math.log1p(strings / self.doc_freq.get(word, 1))
             for word, count in Counter(text.split()).items()
         }
         length = math.hypot(*weights.values())

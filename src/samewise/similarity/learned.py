@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
 from samewise.similarity.measure import Measure, TextPairs
 from samewise.similarity.pair_hmm import PairHmm
 from samewise.similarity.pair_hmm_edits import Edit, cheapest_edits, likeliest_alignment

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from samewise.fields.strings import Packed, offsets_of
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array, offsets_of
+from samewise.core.errors import InputError
+from samewise.core.text.packed import Packed
 
 
 class TextPairs(NamedTuple):

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.threads import batches, parallel_map
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.threads import batches, parallel_map
 from samewise.similarity import pair_hmm_kernels as kernels
 
 _MAX_ALPHABET = 63  # The table of odds then stays in the fastest cache.
 _MIN_RARE_COUNT = 16.0
 _SAMPLED_STRINGS = 4_000
-_PAIRS_IN_A_TASK = 8_192
+_PAIRS_PER_TASK = 8_192
 
 # Training reads only the start of a long string, and only as many pairs as fill so many cells.
 _TRAINING_LENGTH = 128
@@ -99,7 +99,7 @@ class PairHmm:
             order = np.argsort(sizes, kind="stable")
             kernels.forward(chars, spans, order, *weights, scratch, out[part])
 
-        parallel_map(score, batches(len(left), _PAIRS_IN_A_TASK))
+        parallel_map(score, batches(len(left), _PAIRS_PER_TASK))
         return out
 
     @cached_property

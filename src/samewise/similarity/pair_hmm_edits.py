@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
 from samewise.similarity.pair_hmm import PairHmm
 
 _STEPS = ((1, 1), (1, 0), (0, 1))  # The characters that a match, deletion and insertion take.

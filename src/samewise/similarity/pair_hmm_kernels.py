@@ -23,7 +23,8 @@ import math
 
 import numpy as np
 
-from samewise.runtime.kernels import Array, kernel
+from samewise.core.arrays import Array
+from samewise.core.kernels import called, kernel
 
 Counts = tuple[Array, Array, Array]
 
@@ -58,7 +59,7 @@ def orient(
         sizes[pair] = min(m, 120 + m // 16, 255) * 256 + min(n, 120 + n // 16, 255)
 
 
-@kernel
+@called
 def _advance_row(work: Array, odds: Array, row: Array, columns: Array, width: int) -> None:
     """Apply the recurrence to `width` columns of one row, in every lane.
 

@@ -14,7 +14,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samewise.runtime.kernels import Array, kernel
+from samewise.core.arrays import Array
+from samewise.core.kernels import kernel
 from samewise.similarity.pair_hmm import PairHmm, read_only, spans_of
 from samewise.similarity.pair_hmm_kernels import Counts
 

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import distance
 from rapidfuzz.process import cpdist
 
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
 from samewise.similarity.measure import Measure, TextPairs
 
 

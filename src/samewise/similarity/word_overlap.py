@@ -4,13 +4,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from samewise.fields.local_words import NO_DISCOUNT, Discount
-from samewise.fields.records import Words
-from samewise.runtime.kernels import Array, inlined, kernel
+from samewise.core.arrays import Array
+from samewise.core.kernels import inlined, kernel
+from samewise.similarity.words import NO_DISCOUNT, Discount, Words
 
 
 class Overlap(IntEnum):
-    """What is measured of one record's field, with each word weighed by its rarity."""
+    """What is measured of one record's field, with each word weighed by its IDF."""
 
     TOTAL = 0  # The weight of all its words,
     FOUND = 1  # and of those found in the other record.
@@ -24,7 +24,7 @@ EXACTLY, AS_CODE, LOOSELY = range(3)
 # The credit for a word that is found in another form.
 TYPO, NICKNAME, INSIDE, SHORTENED, STEM = 0.8, 0.8, 0.8, 0.6, 0.4
 HALVING = 2  # Neighbours, beyond the first, that must hold a word to halve its weight.
-MOST_SEARCHED = 128  # Words of a record that loose searches read.
+MAX_SEARCHED = 128  # Words of a record that loose searches read.
 
 _START, _LENGTH, _LETTERS, _FIRST, _WORD = range(5)
 _IN_RECORD, _IN_FIELD = 1, 2
@@ -40,8 +40,8 @@ def word_overlap(
 ) -> Array:
     """Give float32 (measure, direction, field, pair); direction 0 looks for the left's words."""
     found = np.zeros((2, len(Overlap), codes.shape[1], len(left)), np.float32)
-    held = np.zeros(len(words.rarity), np.uint8)
-    listed, bounds = np.zeros((5, MOST_SEARCHED), np.int64), np.zeros(codes.shape[1] + 1, np.int64)
+    held = np.zeros(len(words.idf), np.uint8)
+    listed, bounds = np.zeros((5, MAX_SEARCHED), np.int64), np.zeros(codes.shape[1] + 1, np.int64)
     _overlap(codes, words, search, left, right, found, held, listed, bounds, discount)
     return found.swapaxes(0, 1)
 
@@ -60,8 +60,8 @@ def _overlap(
     discount: Discount,
 ) -> None:
     """`held` marks the searched record's words; `listed` describes them, by field in `bounds`."""
-    starts, ids, chars, shapes, rarity, has_digit, families = words
-    discounted, holders = discount
+    starts, ids, chars, shapes, idf, has_digit, families = words
+    discounted, doc_freq = discount
     for turn in range(2 * len(left)):
         pair, direction = turn >> 1, turn & 1
         a, b = (right[pair], left[pair]) if direction else (left[pair], right[pair])
@@ -72,7 +72,7 @@ def _overlap(
                 for at in range(starts[value], starts[value + 1]):
                     word = ids[at]
                     held[word] = _IN_RECORD
-                    if search[field] != EXACTLY and count < MOST_SEARCHED:
+                    if search[field] != EXACTLY and count < MAX_SEARCHED:
                         for part in range(_WORD):
                             listed[part, count] = shapes[word, part]
                         listed[_WORD, count] = word
@@ -123,9 +123,9 @@ def _overlap(
                                 credit = max(credit, inside)
                         if own and named and _one_family(families, word, listed[_WORD, other]):
                             credit = max(credit, NICKNAME)
-                weight = rarity[word]
-                if field == discounted and at - starts[value] < holders.shape[1]:
-                    weight *= min(1.0, HALVING / (HALVING - 1 + holders[a, at - starts[value]]))
+                weight = idf[word]
+                if field == discounted and at - starts[value] < doc_freq.shape[1]:
+                    weight *= min(1.0, HALVING / (HALVING - 1 + doc_freq[a, at - starts[value]]))
                 total += weight
                 found += weight * credit
                 if credit < SHORTENED:

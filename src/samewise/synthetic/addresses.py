@@ -6,7 +6,7 @@ from random import Random
 from samewise.synthetic.vocabulary import STREETS, common, entries, invented_word, skewed_rank
 
 CITIES = entries("cities")
-ZIPS_IN_A_CITY = 30  # The region's other zips, up to 99, each belong to one small town.
+ZIPS_PER_CITY = 30  # The region's other zips, up to 99, each belong to one small town.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def draw_place(rng: Random, *, regions: int = len(CITIES)) -> Place:
 def place_of(region: int, zone: int) -> Place:
     """The place whose zip code ends in `zone`, from 1 to 99, in a region."""
     city, state, zip_start, area_code, *_ = CITIES[region]
-    if zone > ZIPS_IN_A_CITY:
+    if zone > ZIPS_PER_CITY:
         city = invented_word(zone * len(CITIES) + region, "town_endings")
     return Place(city, state, f"{zip_start}{zone:02}", area_code)
 

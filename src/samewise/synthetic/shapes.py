@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -11,14 +11,16 @@ from typing import Any
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
+from samewise.core.options import takes
 from samewise.synthetic.businesses import businesses, enter_business
 from samewise.synthetic.citations import enter_citation, papers
 from samewise.synthetic.corruptions import Noise, Record
+from samewise.synthetic.options import Generate
 from samewise.synthetic.people import enter_person, enter_person_misplaced, people
 from samewise.synthetic.places import enter_place, places
 
-_ROWS_IN_A_CHUNK = 50_000  # Rows are held as Python objects only this many at a time.
+_ROWS_PER_CHUNK = 50_000  # Rows are held as Python objects only this many at a time.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,19 +47,11 @@ _SHAPES = {
 SHAPES = tuple(_SHAPES)
 
 
-def generate(
-    shape: str = "mailing",
-    *,
-    rows: int = 1000,
-    duplicates: float | None = None,
-    noise: float = 1.0,
-    seed: int = 0,
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+@takes(Generate)
+def generate(call: Generate) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return `rows` shuffled records, and their truth as the columns `id` and `entity`.
 
-    Every column is text, and null where missing. The same arguments give the same tables.
-    `duplicates` is the share of rows that are extra copies, by default what is usual for the shape.
-    `noise` multiplies the chance of every mistake: at 0, copies are exact. The shapes are:
+    Every column is text, and null where missing. The shapes are:
 
     - mailing: people with addresses, a few of them relatives.
     - households: most people share surname, address and phone with relatives.
@@ -73,6 +67,7 @@ def generate(
     >>> len(records), truth["entity"].n_unique()
     (10, 7)
     """
+    shape, rows, duplicates, noise, seed = astuple(call)
     _check(shape, rows, duplicates, noise, seed)
     recipe = _SHAPES[shape]
     rng = Random(f"{shape} {seed}")
@@ -85,7 +80,7 @@ def generate(
         for number, (size, entity) in enumerate(zip(sizes, recipe.entities(rng), strict=False), 1)
         for copy in range(size)
     )
-    chunks = iter(lambda: list(islice(entered, _ROWS_IN_A_CHUNK)), [])
+    chunks = iter(lambda: list(islice(entered, _ROWS_PER_CHUNK)), [])
     table = pl.concat(pl.DataFrame(chunk) for chunk in chunks)
     table = table[rng.sample(range(height), height)].head(rows)
     table = table.select(pl.all().replace("", None)).with_row_index("id", offset=1)

@@ -5,25 +5,25 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from samewise.synthetic.addresses import CITIES, ZIPS_IN_A_CITY, Place, place_of
+from samewise.synthetic.addresses import CITIES, ZIPS_PER_CITY, Place, place_of
 from samewise.synthetic.vocabulary import STREETS, WORDS, skewed_rank
 
 Position = tuple[float, float]  # Latitude and longitude.
 
-_METRES_IN_A_DEGREE = 111_195
+_METRES_PER_DEGREE = 111_195
 _BLOCK_M = 110
 _FRONTAGE_M = 12  # From one house number to the next on the same side.
 _SETBACK_M = 14  # From the middle of a street to a door.
 _SECTORS = 6  # A city's zips are rings, each cut into this many.
-_TOWNS = len(CITIES) * (100 - ZIPS_IN_A_CITY)
+_TOWNS = len(CITIES) * (100 - ZIPS_PER_CITY)
 
 
 def moved(position: Position, east_m: float, north_m: float) -> Position:
     latitude, longitude = position
     shrink = math.cos(math.radians(latitude))
     return (
-        latitude + north_m / _METRES_IN_A_DEGREE,
-        longitude + east_m / (_METRES_IN_A_DEGREE * shrink),
+        latitude + north_m / _METRES_PER_DEGREE,
+        longitude + east_m / (_METRES_PER_DEGREE * shrink),
     )
 
 
@@ -67,8 +67,8 @@ def draw_building(rng: Random) -> Building:
     return _building_at(rng, town, *step(rng, usual_m * min(rng.lognormvariate(0, 1), 6)))
 
 
-def building_near(rng: Random, other: Building, least_m: float, most_m: float) -> Building:
-    east_m, north_m = step(rng, rng.uniform(least_m, most_m))
+def building_near(rng: Random, other: Building, min_m: float, max_m: float) -> Building:
+    east_m, north_m = step(rng, rng.uniform(min_m, max_m))
     return _building_at(rng, other.town, other.east_m + east_m, other.north_m + north_m)
 
 
@@ -93,7 +93,7 @@ def _building_at(rng: Random, town: Town, east_m: float, north_m: float) -> Buil
 
 def _zone(town: Town, east_m: float, north_m: float) -> int:
     if town.number:
-        return ZIPS_IN_A_CITY + town.number
+        return ZIPS_PER_CITY + town.number
     ring = int(math.log2(1 + math.hypot(east_m, north_m) / 1_000))
     sector = int((math.atan2(north_m, east_m) / math.tau + 1) * _SECTORS) % _SECTORS
-    return 1 + min(ring, ZIPS_IN_A_CITY // _SECTORS - 1) * _SECTORS + sector
+    return 1 + min(ring, ZIPS_PER_CITY // _SECTORS - 1) * _SECTORS + sector

@@ -2,7 +2,7 @@
 
 from samewise.tables.columns import added_column, free_name, require_columns, row_ids, stack
 from samewise.tables.files import check_output, holds_lists, is_map, read_table, write_table
-from samewise.tables.frames import Source, to_kind_of, with_columns_like
+from samewise.tables.frames import to_kind_of, with_columns_like
 from samewise.tables.geometry import (
     as_wkb,
     geometry_in,
@@ -17,7 +17,6 @@ from samewise.tables.streams import ending_of, read_utf8
 from samewise.tables.text import as_text
 
 __all__ = [
-    "Source",
     "added_column",
     "as_text",
     "as_wkb",

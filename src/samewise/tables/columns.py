@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.wording import count_of
+from samewise.core.errors import InputError
+from samewise.core.wording import count_of
 from samewise.tables.text import as_text, full_text
 
 _LISTED_COLUMNS = 20

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import Database
+from samewise.core.errors import InputError
+from samewise.core.locations import Database
 from samewise.tables.drivers import Driver, driver_of, quoted
 from samewise.tables.headers import distinct_names
 from samewise.tables.outputs import check_file, replacing

@@ -10,12 +10,12 @@ from typing import IO
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import File
-from samewise.runtime.wording import count_of
+from samewise.core.errors import InputError
+from samewise.core.locations import File
+from samewise.core.wording import count_of
 from samewise.tables.dialects import DELIMITERS, delimiter_of
 from samewise.tables.headers import TOP_ROWS, below_header, find_header
-from samewise.tables.limits import MOST_CELL_BYTES, check_width, too_long
+from samewise.tables.limits import MAX_CELL_BYTES, check_width, too_long
 from samewise.tables.quoting import delimiters_between_cells
 from samewise.tables.text import full_text
 
@@ -28,7 +28,7 @@ def read_delimited(data: bytes, usual: str, file: File, notes: list[str]) -> pl.
     if hint := re.match(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', data):  # Excel's own note.
         delimiter, data = delimiter or hint[1].decode(), data[hint.end() :]
     top = list(islice(_lines(data), above, above + TOP_ROWS))
-    if any(len(line) > MOST_CELL_BYTES for line in top):
+    if any(len(line) > MAX_CELL_BYTES for line in top):
         raise too_long("one of its first lines")
     if not "".join(top).strip():
         raise InputError(f"it is empty from line {above + 1:,}, which must name the columns.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 
 DELIMITERS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 _SAMPLE_CHARACTERS = 20_000

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import Database
+from samewise.core.errors import InputError
+from samewise.core.locations import Database
 from samewise.tables.limits import check_width
 from samewise.tables.values import column_of
 

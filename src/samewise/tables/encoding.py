@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 
 _WESTERN = "cp1252"
 _LIKELY = (

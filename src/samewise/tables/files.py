@@ -7,11 +7,11 @@ from typing import IO, cast
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import Database, File, FilePath, locate
+from samewise.core.errors import InputError
+from samewise.core.locations import Database, File, FilePath, Source, locate
 from samewise.tables.delimited import read_delimited, write_delimited
 from samewise.tables.encoding import as_utf8
-from samewise.tables.frames import Source, read_frame
+from samewise.tables.frames import read_frame
 from samewise.tables.geojson import read_geojson, write_geojson
 from samewise.tables.geometry import geometry_in
 from samewise.tables.json_lines import read_json_lines, write_json_lines

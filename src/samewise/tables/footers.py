@@ -6,7 +6,7 @@ from typing import Any
 _ROW_GROUPS, _COLUMNS, _METADATA = 4, 1, 3  # The field numbers of the format's Thrift structs.
 _TYPE, _VALUES, _UNCOMPRESSED = 1, 5, 6
 _BOOLEAN = 0
-_LEAST_VALUE_BYTES = 2  # A run of equal values takes almost none in the file.
+_MIN_VALUE_BYTES = 2  # A run of equal values takes almost none in the file.
 
 
 def unpacked_bytes(data: bytes) -> int:
@@ -15,7 +15,7 @@ def unpacked_bytes(data: bytes) -> int:
     groups = _struct(footer)[_ROW_GROUPS]
     chunks = [column[_METADATA] for group in groups for column in group[_COLUMNS]]
     return sum(
-        max(c[_UNCOMPRESSED], 0 if c[_TYPE] == _BOOLEAN else c[_VALUES] * _LEAST_VALUE_BYTES)
+        max(c[_UNCOMPRESSED], 0 if c[_TYPE] == _BOOLEAN else c[_VALUES] * _MIN_VALUE_BYTES)
         for c in chunks
     )
 

@@ -5,12 +5,12 @@ mixed columns, and on the way back rounds integers that stand beside a null.
 """
 
 import sys
-from typing import Any, Protocol
+from typing import Any
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
+from samewise.core.errors import InputError
+from samewise.core.locations import Source
 from samewise.tables.geometry import (
     from_shapes,
     geometry_in,
@@ -21,16 +21,6 @@ from samewise.tables.geometry import (
 )
 from samewise.tables.headers import check_distinct
 from samewise.tables.values import column_of
-
-
-class Frame(Protocol):
-    """A pandas, Polars or Arrow table."""
-
-    @property
-    def columns(self) -> Any: ...
-
-
-Source = FilePath | Frame
 
 
 def read_frame(source: Any) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 from samewise.tables.columns import free_name
 from samewise.tables.geometry import from_shapes, shapes_in
 from samewise.tables.json_lines import frame_of, parse_json, read_objects, write_json_lines

@@ -7,8 +7,8 @@ from itertools import count
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.wording import count_of
+from samewise.core.errors import InputError
+from samewise.core.wording import count_of
 
 TOP_ROWS = 50  # The header is sought among these.
 Row = Sequence[str | None]

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 from samewise.tables.headers import check_distinct
 from samewise.tables.limits import check_sparse, too_deep
 from samewise.tables.text import full_text

@@ -12,9 +12,9 @@ from typing import IO
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.interrupts import scratch
-from samewise.runtime.locations import Database, File, FilePath, locate
+from samewise.core.errors import InputError
+from samewise.core.interrupts import scratch
+from samewise.core.locations import Database, File, FilePath, locate
 from samewise.tables.streams import is_stream, refuse_options
 
 

@@ -6,10 +6,10 @@ from typing import IO, Any
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 from samewise.tables.footers import unpacked_bytes
 from samewise.tables.geometry import geometry_column, is_geometry, metadata_of
-from samewise.tables.limits import MOST_LEVELS, check_unpacked, check_width, too_deep
+from samewise.tables.limits import MAX_LEVELS, check_unpacked, check_width, too_deep
 
 
 def read_parquet(data: bytes) -> pl.DataFrame:
@@ -47,7 +47,7 @@ def write_parquet(frame: pl.DataFrame, file: IO[bytes]) -> None:
 def _check_size(data: bytes) -> None:
     schema = pl.read_parquet_schema(io.BytesIO(data))
     check_width(len(schema))
-    if max(map(_levels, schema.values()), default=0) > MOST_LEVELS:
+    if max(map(_levels, schema.values()), default=0) > MAX_LEVELS:
         raise too_deep()
     cure = "If that is right, read it with Polars and pass the frame."
     check_unpacked(unpacked_bytes(data), len(data), cure)

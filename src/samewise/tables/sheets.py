@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import fastexcel
 
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
 from samewise.tables.limits import check_sparse, check_unpacked
 
 _CHUNK_BYTES = 2**24

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import Database, File, FilePath, locate
+from samewise.core.errors import InputError
+from samewise.core.locations import Database, File, FilePath, locate
 from samewise.tables.encoding import as_utf8
 from samewise.tables.limits import check_unpacked
 

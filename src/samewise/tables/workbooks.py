@@ -12,9 +12,9 @@ from zipfile import BadZipFile
 import fastexcel
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.interrupts import scratch
-from samewise.runtime.locations import File
+from samewise.core.errors import InputError
+from samewise.core.interrupts import scratch
+from samewise.core.locations import File
 from samewise.tables.headers import TOP_ROWS, below_header, find_header
 from samewise.tables.sheets import check_workbook, chosen_sheet
 from samewise.tables.text import as_text, full_text

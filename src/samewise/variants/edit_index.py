@@ -9,18 +9,19 @@ the letters that one string has and the other lacks. No pair is lost.
 import numpy as np
 import polars as pl
 
-from samewise.fields.strings import Packed, offsets_of, pack, runs_of
-from samewise.runtime.bits import ones_in
-from samewise.runtime.kernels import Array, inlined, kernel
-from samewise.runtime.threads import batches, parallel_map
+from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.bits import ones_in
+from samewise.core.kernels import inlined, kernel
+from samewise.core.text.packed import Packed, pack
+from samewise.core.threads import batches, parallel_map
 from samewise.similarity.affine_gaps import AffineGaps
 from samewise.similarity.measure import TextPairs
 from samewise.similarity.stock import Levenshtein
 from samewise.variants.links import ROUNDING, Links, Sieve
 
 _UNIT_COSTS = AffineGaps(substitution=1, opening=1, extension=1)
-_STRINGS_A_BATCH = 4096
-_CANDIDATES_A_BATCH = 1 << 20
+_STRINGS_PER_BATCH = 4096
+_CANDIDATES_PER_BATCH = 1 << 20
 _SHARED = 3  # Only so many of the rarest trigrams are looked up that this many must be shared.
 _POSTING = np.dtype([("letters", np.uint64), ("string", np.int32), ("position", np.int32)])
 
@@ -41,7 +42,7 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
 
     def search(part: slice) -> Links:
         found, start = [], part.start
-        out = np.empty((2, _CANDIDATES_A_BATCH + len(texts)), np.int32)
+        out = np.empty((2, _CANDIDATES_PER_BATCH + len(texts)), np.int32)
         while start < part.stop:
             sieve.check()
             start, size = _candidates(start, part.stop, *index, budgets, limits, prices, out)
@@ -49,7 +50,7 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
             found.append(sieve.keep(order[a], order[b], measure.compare(_among(texts, a, b))))
         return Links.join(found)
 
-    return Links.join(parallel_map(search, batches(len(values), _STRINGS_A_BATCH)))
+    return Links.join(parallel_map(search, batches(len(values), _STRINGS_PER_BATCH)))
 
 
 def _among(texts: Array, left: Array, right: Array) -> TextPairs:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
 from samewise.variants.typos import Suspects
 
 _FEWEST_PAIRS = 10

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.fields.field import Field, Kind
-from samewise.fields.vocabulary import given_names
-from samewise.runtime.kernels import Array
-from samewise.variants.company import company
+from samewise.core.arrays import Array
+from samewise.core.text.word_lists import given_names
+from samewise.records.baskets import Baskets
+from samewise.records.field import heads_people
+from samewise.variants.cooccurrence import cooccurrence
 from samewise.variants.endings import inflections
 from samewise.variants.formatting import plain_forms
 from samewise.variants.links import Links
 from samewise.variants.typos import exposure, possible_typos
 
-_LEAST_ODDS = 4.0
+_MIN_ODDS = 4.0
 _PRIOR_SLIPS, _PRIOR_EXPOSURE = 3.0, 20.0
-_ITEMS_A_LIST = 1.5  # A field with more in a record, on average, holds lists.
+_ITEMS_PER_LIST = 1.5  # A field with more in a record, on average, holds lists.
 _GIVEN = 0.1  # A field in which more of the values start with a given name is of people.
 _OFTEN = 0.1  # Of a value's records.
 
 # In log odds:
 _HOPELESS = -1.0  # At a rate of 1. Below it, company is not worth looking at.
 _SHARED_RECORD = -2.0  # Few people write a word twice, once wrongly.
-_COMPANY = -4.0, 2.0  # The least and the most that it gives.
+_COOCCURRENCE = -4.0, 2.0  # The least and the most that it gives.
 _TERSE = -3.0  # Acronyms, and scripts without vowels, have a real word one letter from most.
 _STRANGERS = -1.0  # Company this unlike keeps two endings apart.
 
@@ -44,9 +44,9 @@ class _Forms:
         same = np.arange(self.baskets.item_count, dtype=np.int32)
         same[self.start :][: len(self.of_value)] = self.heads[self.of_value] + self.start
         items = (self.heads[side] + self.start for side in (variants, sources))
-        shared, lift = company(self.baskets, same, *items)
+        shared, lift = cooccurrence(self.baskets, same, *items)
         weight = np.sqrt(self.counts[variants])
-        alike = np.clip(lift * weight / 2, *_COMPANY)
+        alike = np.clip(lift * weight / 2, *_COOCCURRENCE)
         alike = np.minimum(alike, alike * (1 - shared))  # One record is its own company.
         return np.asarray(alike + _SHARED_RECORD * shared * weight)
 
@@ -62,7 +62,7 @@ class _Forms:
 def evidence_links(baskets: Baskets, at: int, rank: Array) -> Links:
     """Link each variant in field `at`, on the right, to its source. The surest links come first."""
     start, stop = baskets.bounds[at : at + 2].tolist()
-    lists = baskets.counts[start:stop].sum() > _ITEMS_A_LIST * len(baskets)
+    lists = baskets.counts[start:stop].sum() > _ITEMS_PER_LIST * len(baskets)
     plain = plain_forms(baskets.values[at]).with_columns(rank=rank, text=baskets.values[at])
     best = np.argsort(rank)[plain.select(pl.col("rank").min().over("key")).to_series().to_numpy()]
     if lists:
@@ -98,7 +98,7 @@ def _symbols_apart(baskets: Baskets, start: int, best: Array, keys: pl.Series) -
     """Where a and A often share a record, they are two symbols."""
     short = np.flatnonzero((keys.str.len_chars() <= 2).to_numpy() & (best != np.arange(len(best))))
     same = np.arange(baskets.item_count, dtype=np.int32)
-    shared, _ = company(baskets, same, short + start, best[short] + start)
+    shared, _ = cooccurrence(baskets, same, short + start, best[short] + start)
     symbols = short[shared > _OFTEN]
     best[symbols] = symbols
     return best
@@ -106,7 +106,7 @@ def _symbols_apart(baskets: Baskets, start: int, best: Array, keys: pl.Series) -
 
 def _are_people(header: str, words: pl.Series) -> bool:
     given = words.str.extract(r"^(\S+)").is_in(list(given_names())).sum()
-    return Field(kind=Kind.NAME, columns=(header,)).names_people or given > _GIVEN * len(words)
+    return heads_people(header) or given > _GIVEN * len(words)
 
 
 def _terse(texts: pl.Series) -> Array:
@@ -127,7 +127,7 @@ def _likeliest(variants: Array, log_odds: Array, exposed: float) -> Array:
     total = np.bincount(variants, odds)
     suspects = total[total > 0]
     for _ in range(20):
-        slips = (rate * suspects / (1 + rate * suspects)).sum()
-        rate = (slips + _PRIOR_SLIPS) / (exposed + _PRIOR_EXPOSURE)
+        edits = (rate * suspects / (1 + rate * suspects)).sum()
+        rate = (edits + _PRIOR_SLIPS) / (exposed + _PRIOR_EXPOSURE)
     rivals = 1 / rate + total[variants] - odds
-    return np.asarray(odds > _LEAST_ODDS * rivals)
+    return np.asarray(odds > _MIN_ODDS * rivals)

@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.baskets.interned import renumber
-from samewise.candidates.groups import pairs_within
-from samewise.candidates.pairs import Pairs
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.progress import advancing
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
+from samewise.core.progress import advancing
+from samewise.records.baskets import Baskets, renumber
+from samewise.resolve.blocking.groups import pairs_within
 from samewise.tables import as_text, require_columns
 from samewise.variants.evidence import evidence_links
 from samewise.variants.formatting import plain_forms
@@ -47,7 +46,7 @@ def find_variants(
 ) -> Variants:
     """Find the variants in every field, or in `only` some, the others serving as evidence.
 
-    >>> from samewise.baskets import read_baskets
+    >>> from samewise.mining.baskets.reading import read_baskets
     >>> find_variants(read_baskets([["Tea"], ["tea"], ["tea"]]), VariantSettings()).usual.tolist()
     [1, 1]
     """

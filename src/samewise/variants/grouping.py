@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.candidates.pairs import Pairs
-from samewise.clusters.closure import closure, components
-from samewise.clusters.rules import Rules
-from samewise.fields.strings import offsets_of, runs_of
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.closure import closure, components
+from samewise.resolve.cluster.constraints import Constraints
 from samewise.variants.links import REASONS, Links
 
 
@@ -27,7 +26,7 @@ def group(rank: Array, joins: Links, loose: Links, apart: Pairs) -> Grouped:
     """
     count = len(rank)
     of_rank = np.argsort(rank)
-    ranked = Rules(apart=apart.through(rank).distinct())
+    ranked = Constraints(apart=apart.through(rank).distinct())
     head = of_rank[closure(count, joins.pairs.through(rank), ranked)[rank]]
     joins = joins[head[joins.pairs.left] == head[joins.pairs.right]]
     loose = loose[~apart.through(head).distinct().holds(loose.pairs.through(head))]

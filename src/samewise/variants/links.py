@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.candidates.pairs import Pairs
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
 
-MOST_LINKS = 10_000_000
+MAX_LINKS = 10_000_000
 ROUNDING = 1e-9  # A pair that is at the threshold must not be lost to floating point.
 REASONS = ("forced", "formatting", "typo", "ending", "synonym", "similar")
 
@@ -67,8 +67,8 @@ class Sieve:
         self.check()
 
     def check(self) -> None:
-        if sum(self._sizes) > MOST_LINKS:
+        if sum(self._sizes) > MAX_LINKS:
             raise InputError(
-                f"more than {MOST_LINKS:,} pairs of its values are similar at "
+                f"more than {MAX_LINKS:,} pairs of its values are similar at "
                 f"{self._threshold:g}. Raise the threshold, or choose the measure 'exact' for it."
             )

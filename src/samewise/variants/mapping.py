@@ -5,9 +5,9 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.candidates.pairs import Pairs
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
+from samewise.records.baskets import Baskets
 from samewise.tables import as_text, require_columns
 from samewise.variants.finding import Variants
 from samewise.variants.links import REASONS

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from samewise.baskets import Cells
-from samewise.runtime.errors import InputError
+from samewise.core.errors import InputError
+from samewise.records.cells import Cells
 from samewise.tables import as_text
 
 _LIST_PIECES = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^"']+|."""
@@ -18,7 +18,7 @@ _LIST_PIECES = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^"']+|."""
 def rewritten(column: pl.Series, cells: Cells, changes: Mapping[str, str]) -> pl.Series:
     """`column`, in its own type, with each item of `cells` that is in `changes` replaced.
 
-    >>> from samewise.baskets import split_cells
+    >>> from samewise.records.cells import split_cells
     >>> column = pl.Series(["Tea , milk,", None])
     >>> rewritten(column, split_cells(column, ","), {"Tea": "tea"}).to_list()
     ['tea , milk,', None]

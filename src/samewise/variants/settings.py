@@ -1,30 +1,24 @@
 """The user's choices on what counts as a variant, checked before any data is read."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath
+from samewise.core.options import takes
 from samewise.similarity.measure import Measure
+from samewise.variants.options import PairsOption, VariantMethod, VariantOptions, Way
 from samewise.variants.synonyms import read_synonyms
 
 if TYPE_CHECKING:
-    from samewise.matching.model import Model
+    from samewise.resolve.model import Model
 
-Function = Callable[[Any, Any], float]
-VariantMethod = Literal["default", "softapriori"]
-_Way = str | Measure | Function
-_OneMeasure = _Way | tuple[_Way, float]
-_OneLexicon = FilePath | Sequence[Sequence[str]]
-MeasureOption = _OneMeasure | Sequence[str] | Mapping[str, _OneMeasure] | None
-SynonymsOption = _OneLexicon | Sequence[FilePath] | Mapping[str, _OneLexicon] | None
-PairsOption = str | Iterable[str | Sequence[str]] | None
 
 PAPERS_THRESHOLD = 0.7
 _WITHOUT_THRESHOLD = ("evidence", "exact")
@@ -33,7 +27,7 @@ _NAMES = (*_WITHOUT_THRESHOLD, "affine", "levenshtein", "cosine", "semantic", "n
 
 @dataclass(frozen=True)
 class Choice:
-    way: _Way
+    way: Way
     threshold: float | None = None
 
 
@@ -50,27 +44,21 @@ class VariantSettings:
     files: tuple[FilePath, ...] = ()  # Those that were read, which no output may replace.
 
 
-def variant_settings(
-    *,
-    method: VariantMethod | None = None,
-    measure: MeasureOption = None,
-    synonyms: SynonymsOption = None,
-    same: PairsOption = None,
-    apart: PairsOption = None,
-    model: "Model | FilePath | None" = None,
-) -> VariantSettings:
+@takes(VariantOptions)
+def variant_settings(call: VariantOptions) -> VariantSettings:
     """Check the options that the verbs share, and read the files that they name.
 
     >>> variant_settings(measure="title=cosine:0.8").measures
     {'title': Choice(way='cosine', threshold=0.8)}
     """
+    method, model = call.method, call.model
     if method is not None and method not in get_args(VariantMethod):
         raise InputError(f"There is no method {method!r}. Use default or softapriori.")
-    measures = {name: _choice(one) for name, one in _by_field(measure)}
-    lexicons = _by_field(synonyms)
+    measures = {name: _choice(one) for name, one in _by_field(call.measure)}
+    lexicons = _by_field(call.synonyms)
     files = [one for _, one in lexicons if isinstance(one, str | PathLike)]
     if isinstance(model, str | PathLike):
-        from samewise.matching.model import Model
+        from samewise.resolve.model import Model
 
         files.append(model)
         model = Model.load(model)
@@ -80,8 +68,8 @@ def variant_settings(
         method=method or "default",
         measures=measures,
         synonyms=tuple((name, read_synonyms(one)) for name, one in lexicons),
-        same=_pairs(same),
-        apart=_pairs(apart),
+        same=_pairs(call.same),
+        apart=_pairs(call.apart),
         model=model,
         files=tuple(files),
     )

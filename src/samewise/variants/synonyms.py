@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import File, FilePath, locate
+from samewise.core.errors import InputError
+from samewise.core.locations import File, FilePath, locate
 from samewise.tables.dialects import delimiter_of
 from samewise.tables.headers import TOP_ROWS
 from samewise.tables.streams import read_utf8, reading

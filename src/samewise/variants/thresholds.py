@@ -6,11 +6,10 @@ from numbers import Real
 import numpy as np
 import polars as pl
 
-from samewise.baskets import Baskets
-from samewise.fields.strings import offsets_of, runs_of
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
-from samewise.runtime.threads import batches
+from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.errors import InputError
+from samewise.core.threads import batches
+from samewise.records.baskets import Baskets
 from samewise.similarity.affine_gaps import AffineGaps
 from samewise.similarity.bags import TfIdfCosine
 from samewise.similarity.measure import Measure, TextPairs
@@ -18,13 +17,14 @@ from samewise.similarity.stock import Levenshtein
 from samewise.tables import as_text
 from samewise.variants.edit_index import edit_links
 from samewise.variants.links import ROUNDING, Links, Sieve
-from samewise.variants.settings import PAPERS_THRESHOLD, Choice, Function
+from samewise.variants.options import Function
+from samewise.variants.settings import PAPERS_THRESHOLD, Choice
 
-MOST_UNINDEXED = 5000  # Values, of a measure that must see every pair.
-_MOST_SEMANTIC = 100_000
+MAX_UNINDEXED = 5000  # Values, of a measure that must see every pair.
+_MAX_SEMANTIC = 100_000
 _LONG_TEXT = 100  # Characters in a field's mean value.
-_MOST_LONG_TEXT = 200_000
-_PAIRS_A_BATCH = 500_000
+_MAX_LONG_TEXT = 200_000
+_PAIRS_PER_BATCH = 500_000
 _NAMED: dict[str, Measure] = {
     "affine": AffineGaps(extension=2),  # Any cheaper, and a word is like all that contains it.
     "levenshtein": Levenshtein(),
@@ -42,10 +42,10 @@ def threshold_links(baskets: Baskets, at: int, choice: Choice) -> tuple[Links, s
         links = Links.join([])
     elif way == "numbers":
         links = number_links(texts, threshold)
-    elif isinstance(way, AffineGaps) and is_long(texts) and _size(texts) > _MOST_LONG_TEXT:
+    elif isinstance(way, AffineGaps) and is_long(texts) and _size(texts) > _MAX_LONG_TEXT:
         raise InputError(
             f"it has {_size(texts):,} characters of long text, and affine gaps are limited to "
-            f"{_MOST_LONG_TEXT:,}. Choose cosine."
+            f"{_MAX_LONG_TEXT:,}. Choose cosine."
         )
     elif isinstance(way, AffineGaps | Levenshtein):
         links = edit_links(texts, way, threshold)
@@ -99,13 +99,13 @@ def number_links(values: pl.Series, threshold: float) -> Links:
 
 
 def all_pairs(count: int, score: Callable[[Array, Array], Array], threshold: float) -> Links:
-    if count > MOST_UNINDEXED:
+    if count > MAX_UNINDEXED:
         raise InputError(
             f"it has {count:,} values, and a measure with no index is limited to "
-            f"{MOST_UNINDEXED:,}. Choose affine, levenshtein or cosine, which have one."
+            f"{MAX_UNINDEXED:,}. Choose affine, levenshtein or cosine, which have one."
         )
     sieve, found = Sieve(threshold), []
-    for part in batches(count, _PAIRS_A_BATCH // count + 1):
+    for part in batches(count, _PAIRS_PER_BATCH // count + 1):
         right, left = runs_of(np.arange(part.start, part.stop))
         left, right = left.astype(np.int32), (right + part.start).astype(np.int32)
         found.append(sieve.keep(left, right, score(left, right)))
@@ -132,9 +132,9 @@ def _semantic_links(baskets: Baskets, at: int, threshold: float) -> Links:
     from samewise.variants.vectors import dense_links, latent, plain_words, tf_idf
 
     values = baskets.values[at]
-    if len(values) > _MOST_SEMANTIC:
+    if len(values) > _MAX_SEMANTIC:
         raise InputError(
-            f"it has {len(values):,} values, and 'semantic' is limited to {_MOST_SEMANTIC:,}. "
+            f"it has {len(values):,} values, and 'semantic' is limited to {_MAX_SEMANTIC:,}. "
             "Choose cosine, which has an index."
         )
     own = baskets.field_of[baskets.items] == at

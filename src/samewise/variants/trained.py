@@ -3,16 +3,17 @@
 import numpy as np
 import polars as pl
 
-from samewise.candidates import Pairs, find_candidates
-from samewise.fields.records import intern
-from samewise.matching.model import Model
-from samewise.places.listings import Listings
-from samewise.runtime.errors import InputError
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.core.errors import InputError
+from samewise.core.pairs import Pairs
+from samewise.records.listings import Listings
+from samewise.records.records import intern
+from samewise.resolve.blocking.sources import find_candidates
+from samewise.resolve.model import Model
 from samewise.variants.links import Links, Sieve
 from samewise.variants.thresholds import all_pairs
 
-_MOST_IN_FULL = 2000  # Values of which every pair is scored.
+_MAX_IN_FULL = 2000  # Values of which every pair is scored.
 
 
 def trained_links(
@@ -27,13 +28,7 @@ def trained_links(
         return Links.join([]), described
     blanks = {column: pl.lit(None, pl.String) for column in columns_of(model) - {name}}
     table = values.to_frame(name).with_columns(**blanks)
-    listings = Listings(
-        tables=(table,),
-        fields=model.fields,
-        source=np.zeros(len(values), np.int32),
-        yellow=None,
-        trees=model.trees,
-    )
+    listings = Listings.of(table, model.fields, model.hierarchies)
     records = intern(
         listings.expanded_tables(), model.fields, [np.arange(len(values))], model.frequencies
     )
@@ -44,7 +39,7 @@ def trained_links(
         pairs = Pairs.from_keys(Pairs(left, right).through(records.of_row).keys())
         return scorer.probability(records, pairs)
 
-    if len(values) <= _MOST_IN_FULL:
+    if len(values) <= _MAX_IN_FULL:
         return all_pairs(len(values), score, threshold), described
     near = candidates.through(records.first_row)
     links = Sieve(threshold).keep(near.left, near.right, score(near.left, near.right))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.runtime.kernels import Array
-from samewise.variants.slips import Slip, Slips, find_slips
+from samewise.core.arrays import Array
+from samewise.variants.single_edits import EditKind, SingleEdits, find_single_edits
 from samewise.variants.vocabulary import Vocabulary
 
 _RARER = 4  # A source is at least so many times as frequent; twice, for a value that occurs once.
@@ -20,7 +20,7 @@ _SEVERAL = 4
 _ALPHABETIC = r"^[\p{L}\p{M}--\p{Han}--\p{Hiragana}--\p{Hangul}]{2,}$"
 _COUNTER = r"^([ivx]+|x+[sl])$"  # Roman numerals and sizes are numbers in letters.
 
-# Of each kind of `Slip`: its chance, given the kind and the place; how often it turns a word into
+# Of each `EditKind`: its chance, given the kind and the place; how often it turns a word into
 # another real one; and how much a slip that recurs is suspected.
 _CHANCE = np.array([1 / 25, 1 / 35, 1, 1])
 _REAL = np.array([1, 0.15, 1, 0.4])
@@ -58,54 +58,56 @@ def possible_typos(values: pl.Series, counts: Array, *, people: bool) -> Suspect
         return Suspects(numbers[:0], numbers[:0], np.empty(0), np.empty(0))
     words = Vocabulary(values)
     rare = np.flatnonzero(_rarer(counts, counts.max()))
-    slips = find_slips(words.letters, rare, np.flatnonzero(counts > 1))
-    slips = slips.only(_rarer(counts[slips.variant], counts[slips.source]))
-    slips, wrong, right = _in_words(slips, words)
+    edits = find_single_edits(words.letters, rare, np.flatnonzero(counts > 1))
+    edits = edits.only(_rarer(counts[edits.variant], counts[edits.source]))
+    edits, wrong, right = _in_words(edits, words)
 
     sizes = np.diff(words.letters.offsets)
-    at = words.letters.offsets[slips.variant] + slips.at
+    at = words.letters.offsets[edits.variant] + edits.at
     chars = np.append(words.letters.chars, 0)
-    doubled = (slips.kind == Slip.EXTRA) & (chars[at] == chars[at + 1])
-    chance = np.where(doubled, _DOUBLED, _CHANCE[slips.kind]) / len(Slip) / sizes[slips.source]
-    seen, usual = counts[slips.variant], counts[slips.source]
-    unrelated, relative = _expected_new(slips, words, wrong, right)
+    doubled = (edits.kind == EditKind.EXTRA) & (chars[at] == chars[at + 1])
+    chance = np.where(doubled, _DOUBLED, _CHANCE[edits.kind]) / len(EditKind) / sizes[edits.source]
+    seen, usual = counts[edits.variant], counts[edits.source]
+    unrelated, relative = _expected_new(edits, words, wrong, right)
     as_rare = np.searchsorted(np.sort(counts), seen, side="right") / len(counts)
-    leads = people & (words.token_starts[right] == words.letters.offsets[slips.source])
+    leads = people & (words.token_starts[right] == words.letters.offsets[edits.source])
     new = unrelated * as_rare + relative * np.where(leads, _AMONG_NAMES, 1)
     log_odds = np.log(exposure(usual) * chance / new)
-    log_odds -= _RECURRING[slips.kind] * np.log(seen) + 2 * _RARER * (seen - 1) / usual
-    degree = 1 - 1 / np.maximum(sizes[slips.variant], sizes[slips.source])
-    return Suspects(numbers[slips.variant], numbers[slips.source], log_odds, degree)
+    log_odds -= _RECURRING[edits.kind] * np.log(seen) + 2 * _RARER * (seen - 1) / usual
+    degree = 1 - 1 / np.maximum(sizes[edits.variant], sizes[edits.source])
+    return Suspects(numbers[edits.variant], numbers[edits.source], log_odds, degree)
 
 
 def _rarer(counts: Array, others: Array) -> Array:
     return np.asarray(np.where(counts > 1, _RARER * counts, 2) <= others)
 
 
-def _in_words(slips: Slips, words: Vocabulary) -> tuple[Slips, Array, Array]:
+def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Array, Array]:
     """Keep the slips within words, not numbers or codes; give the variant's and source's tokens."""
     offsets = words.letters.offsets
-    ours, theirs = offsets[slips.variant] + slips.at, offsets[slips.source] + slips.at
+    ours, theirs = offsets[edits.variant] + edits.at, offsets[edits.source] + edits.at
 
     def ends_word(chars: Array) -> Array:
         return np.asarray(words.token_at[chars] != words.token_at[chars + 1])
 
-    before = (slips.at > 0) & np.where(slips.kind == Slip.EXTRA, ends_word(ours), ends_word(theirs))
-    wrong = words.token_at[ours - (before & (slips.kind == Slip.MISSING))]
-    right = words.token_at[theirs - (before & (slips.kind == Slip.EXTRA))]
-    wrong = np.minimum(wrong, words.token_at[offsets[slips.variant + 1] - 1])
-    right = np.minimum(right, words.token_at[offsets[slips.source + 1] - 1])
+    before = (edits.at > 0) & np.where(
+        edits.kind == EditKind.EXTRA, ends_word(ours), ends_word(theirs)
+    )
+    wrong = words.token_at[ours - (before & (edits.kind == EditKind.MISSING))]
+    right = words.token_at[theirs - (before & (edits.kind == EditKind.EXTRA))]
+    wrong = np.minimum(wrong, words.token_at[offsets[edits.variant + 1] - 1])
+    right = np.minimum(right, words.token_at[offsets[edits.source + 1] - 1])
 
     text = words.words
     word = (text.str.contains(_ALPHABETIC) & ~text.str.contains(_COUNTER)).to_numpy()
     known = word & ((text.str.len_chars() > _SHORT_WORD).to_numpy() | (words.uses >= _SEVERAL))
     mistyped = word | text.str.contains(r"^\p{L}{2,}[^\p{L}]\p{L}{2,}$").to_numpy()
     keep = mistyped[words.word_of[wrong]] & known[words.word_of[right]]
-    return slips.only(keep), wrong[keep], right[keep]
+    return edits.only(keep), wrong[keep], right[keep]
 
 
 def _expected_new(
-    slips: Slips, words: Vocabulary, wrong: Array, right: Array
+    edits: SingleEdits, words: Vocabulary, wrong: Array, right: Array
 ) -> tuple[Array, Array]:
     """How many times each variant is expected to appear as a thing of its own.
 
@@ -113,8 +115,8 @@ def _expected_new(
     where words vary. Second, with a relative of the source's word.
     """
     ours, theirs = words.word_of[wrong], words.word_of[right]
-    _, pair, same_slip = np.unique(ours << 32 | theirs, return_inverse=True, return_counts=True)
-    elsewhere = np.maximum(words.uses[ours] - same_slip[pair] - 0.01 * words.uses[theirs], 0)
+    _, pair, same_edit = np.unique(ours << 32 | theirs, return_inverse=True, return_counts=True)
+    elsewhere = np.maximum(words.uses[ours] - same_edit[pair] - 0.01 * words.uses[theirs], 0)
     spelling, source_spelling = np.split(words.log_spelling(np.concatenate([ours, theirs])), 2)
     unseen = (words.uses == 1).sum() + 1
     new_word = np.maximum(unseen * np.exp(spelling), words.crowding(ours))
@@ -122,15 +124,15 @@ def _expected_new(
     others = np.maximum(words.siblings(right) - 2, 0) + _LONE_PLACE
 
     start, stop = words.token_starts[right], words.token_starts[right + 1]
-    at = words.letters.offsets[slips.source] + slips.at
-    last = at >= stop - (slips.kind != Slip.EXTRA)
+    at = words.letters.offsets[edits.source] + edits.at
+    last = at >= stop - (edits.kind != EditKind.EXTRA)
     edge = np.where(last, _REAL_AT_END, _REAL_AT_START * (at == start))
-    letters, mistyped = words.letters.chars, words.letters.offsets[slips.variant] + slips.at
+    letters, mistyped = words.letters.chars, words.letters.offsets[edits.variant] + edits.at
     vowels = np.isin(letters.take([at, mistyped], mode="clip"), _VOWELS).all(axis=0)
-    real = np.where(vowels & (slips.kind == Slip.WRONG), _REAL_VOWEL, _REAL[slips.kind])
-    real = np.maximum(real, edge * (slips.kind != Slip.SWAPPED))
+    real = np.where(vowels & (edits.kind == EditKind.WRONG), _REAL_VOWEL, _REAL[edits.kind])
+    real = np.maximum(real, edge * (edits.kind != EditKind.SWAPPED))
     scale, decay = _REAL_BY_LENGTH
     plausible = np.exp(np.minimum(spelling - source_spelling, 0) / 2)
     relative = scale * np.exp(-decay * np.minimum(stop - start, 12)) * real * plausible
-    relative *= np.where(words.sizes[slips.source] > 1, _AMONG_WORDS, 1)
+    relative *= np.where(words.sizes[edits.source] > 1, _AMONG_WORDS, 1)
     return others * as_word, relative

@@ -4,17 +4,16 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from samewise.fields.strings import offsets_of
-from samewise.runtime.kernels import Array
-from samewise.runtime.threads import batches, parallel_map
+from samewise.core.arrays import Array, offsets_of
+from samewise.core.threads import batches, parallel_map
 from samewise.similarity.bags import TfIdfCosine
 from samewise.similarity.measure import TextPairs
 from samewise.variants.links import ROUNDING, Links, Sieve
 
-_CELLS_A_BATCH = 4_000_000
-_WORDS_A_BATCH = 4_000_000
+_CELLS_PER_BATCH = 4_000_000
+_WORDS_PER_BATCH = 4_000_000
 _LEFT_OUT = 0.6  # Of the threshold: the length of the part of a vector that is not looked up.
-_MOST_TOPICS = 100
+_MAX_TOPICS = 100
 
 
 def plain_words(values: pl.Series) -> list[str]:
@@ -55,7 +54,7 @@ def cosine_links(vectors: sparse.csr_array, threshold: float) -> Links:
     rare.data[so_far < _LEFT_OUT * threshold] = 0
     rare.eliminate_zeros()
     postings, sieve = vectors.T.tocsr(), Sieve(threshold)
-    pairs_a_batch = _WORDS_A_BATCH // max(sizes.max(initial=0), 1) + 1
+    pairs_a_batch = _WORDS_PER_BATCH // max(sizes.max(initial=0), 1) + 1
 
     def search(part: slice) -> Links:
         sieve.check()
@@ -69,7 +68,7 @@ def cosine_links(vectors: sparse.csr_array, threshold: float) -> Links:
         ]
         return sieve.keep(left, right, np.concatenate(cosines))
 
-    return Links.join(parallel_map(search, batches(count, max(_CELLS_A_BATCH // count, 256))))
+    return Links.join(parallel_map(search, batches(count, max(_CELLS_PER_BATCH // count, 256))))
 
 
 def latent(vectors: sparse.csr_array, offsets: Array, held: Array) -> Array:
@@ -84,7 +83,7 @@ def latent(vectors: sparse.csr_array, offsets: Array, held: Array) -> Array:
         (np.ones(len(held)), held, offsets), (len(offsets) - 1, vectors.shape[0])
     )
     documents = holding @ vectors
-    topics = min(_MOST_TOPICS, round(min(documents.shape) ** 0.5), min(documents.shape) - 1)
+    topics = min(_MAX_TOPICS, round(min(documents.shape) ** 0.5), min(documents.shape) - 1)
     if topics < 1:
         return np.asarray(vectors.toarray())
     _, strengths, axes = svds(documents, topics, rng=np.random.default_rng(0))
@@ -102,5 +101,5 @@ def dense_links(vectors: Array, threshold: float) -> Links:
         left, right = np.nonzero(np.triu(cosines >= threshold - ROUNDING, 1))
         return sieve.keep(left + part.start, right + part.start, cosines[left, right])
 
-    rows = _CELLS_A_BATCH // len(vectors) + 1
+    rows = _CELLS_PER_BATCH // len(vectors) + 1
     return Links.join(parallel_map(search, batches(len(vectors), rows)))

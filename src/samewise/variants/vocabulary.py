@@ -5,15 +5,15 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from samewise.baskets.interned import spans
-from samewise.fields.strings import offsets_of, pack, runs_of
-from samewise.runtime.kernels import Array
-from samewise.variants.slips import BASE, powers
+from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.text.packed import pack
+from samewise.records.baskets import spans
+from samewise.variants.single_edits import BASE, powers
 
 _ORDER = 3  # Characters of context in the model of spelling.
 _DISCOUNT = 1.0  # So that one word alone, such as a typo's source, teaches nothing.
 _LETTERS = 26
-_MOST_WORDS = 30_000  # That the model of spelling learns from.
+_MAX_WORDS = 30_000  # That the model of spelling learns from.
 
 
 class Vocabulary:
@@ -73,7 +73,7 @@ class Vocabulary:
 
     @property
     def _stride(self) -> int:
-        return len(self.words) // _MOST_WORDS + 1
+        return len(self.words) // _MAX_WORDS + 1
 
     @cached_property
     def _counts(self) -> list["_Grams"]:

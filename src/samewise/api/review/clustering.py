@@ -3,14 +3,14 @@
 import numpy as np
 
 from samewise.api.active import Interview
-from samewise.candidates import Pairs
-from samewise.clusters.answers import Answers
-from samewise.clusters.rows import RowClusters
-from samewise.matching.linear import LinearScorer
-from samewise.matching.regression import logit, sigmoid
-from samewise.matching.threshold import DOUBTFUL
-from samewise.run import Run
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.answers import Answers
+from samewise.resolve.cluster.rows import RowClusters
+from samewise.resolve.learn.linear import LinearScorer
+from samewise.resolve.learn.regression import logit, sigmoid
+from samewise.resolve.learn.threshold import DOUBTFUL
+from samewise.resolve.run import Run
 
 _WATCHED = 30_000  # The least certain pairs, whose probability follows each answer.
 _SURE = 1e-3
@@ -21,7 +21,7 @@ class Clustering:
 
     def __init__(self, run: Run, interview: Interview, steered: LinearScorer) -> None:
         self.run, self._interview, self._steered = run, interview, steered
-        pairs, probability = run.outcome.prepared.candidates, run.outcome.probability
+        pairs, probability = run.candidates, run.probability
         distance = np.where(pairs.left == pairs.right, 1, np.abs(probability - 0.5))
         kept = np.argsort(distance, kind="stable")[:_WATCHED]
         self.partly_watched = len(kept) < len(pairs) and distance[kept[-1]] < DOUBTFUL[1] - 0.5
@@ -49,7 +49,7 @@ class Clustering:
         weak = (self.confidence < DOUBTFUL[1]) & (np.bincount(groups)[groups] == 1)
         matters, inside = weak[rows.left] | weak[rows.right], self._gaps.left == self._gaps.right
         open_ = ~inside
-        if not self.run.job.link:  # There, rivals are in each pair's probability already.
+        if not self.run.job.link:  # There, runners-up are in each pair's probability already.
             totals = self._rest + np.bincount(self._gap_of, probability, len(self._gaps))
             open_ &= totals > DOUBTFUL[0] * self._breadth
             answered = Pairs.join([answers.yes, answers.no]).through(self.cluster).distinct()
@@ -75,14 +75,14 @@ class Clustering:
                 np.fmax.at(self.confidence, rows, decided.probability)
         self.sizes = np.bincount(self.cluster, minlength=1)
         # A gap is the two clusters of a watched pair. The rest of its candidates keep their scores.
-        of_record, outcome = self.cluster[self._interview.row_of], self.run.outcome
-        between = outcome.prepared.candidates.through(of_record)
+        of_record = self.cluster[self._interview.row_of]
+        between = self.run.candidates.through(of_record)
         keys, self._gap_of = np.unique(between[self._watched].keys(), return_inverse=True)
         self._gaps = gaps = Pairs.from_keys(keys)
         rest = gaps.holds(between)
         rest[self._watched] = False
         places = np.searchsorted(keys, between[rest].keys())
-        self._rest = np.bincount(places, outcome.probability[rest], len(gaps))
+        self._rest = np.bincount(places, self.run.probability[rest], len(gaps))
         records = np.bincount(of_record, minlength=len(self.sizes))
         self._breadth = records[gaps.left] * records[gaps.right]
 

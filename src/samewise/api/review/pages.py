@@ -6,12 +6,12 @@ import numpy as np
 
 from samewise.api.review.clustering import Clustering
 from samewise.api.review.texts import RowTexts, Shown
-from samewise.candidates import Pairs
-from samewise.clusters.answers import Answers
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.answers import Answers
 
-_CLUSTERS_A_PAGE = 20
-_ROWS_A_CLUSTER = 200
+_CLUSTERS_PER_PAGE = 20
+_ROWS_PER_CLUSTER = 200
 _NEIGHBOURS = 3
 
 
@@ -38,11 +38,11 @@ class ClusterPages:
             least = np.ones(len(own.sizes))
             np.fmin.at(least, own.cluster, own.confidence)
             found = found[np.lexsort((least[found], own.sizes[found] == 1, ~self._in_doubt[found]))]
-        numbers = found[start : start + _CLUSTERS_A_PAGE].tolist()
+        numbers = found[start : start + _CLUSTERS_PER_PAGE].tolist()
         return {
             "clusters": [self._cluster(number, hits) for number in numbers],
             "total": len(found),
-            "page": _CLUSTERS_A_PAGE,
+            "page": _CLUSTERS_PER_PAGE,
         }
 
     def _cluster(self, number: int, hits: Array) -> Shown:
@@ -50,7 +50,7 @@ class ClusterPages:
         members = np.flatnonzero(cluster == number)
         confidence = self._clustering.confidence
         listed = np.sort(
-            members[np.lexsort((confidence[members], ~hits[members]))][:_ROWS_A_CLUSTER]
+            members[np.lexsort((confidence[members], ~hits[members]))][:_ROWS_PER_CLUSTER]
         )
         left, right = cluster[doubts.left] == number, cluster[doubts.right] == number
         others = np.where(left, doubts.right, doubts.left)[left != right]

@@ -2,31 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import polars as pl
 
-from samewise.api.active import Interview, check_obeyable
-from samewise.api.options import Result
+from samewise.api.active import Interview
 from samewise.api.resolving import dedupe, link
+from samewise.api.results import Result
 from samewise.api.review.clustering import Clustering, same_answers
 from samewise.api.review.pages import ClusterPages
 from samewise.api.review.texts import RowTexts, Shown
-from samewise.candidates import Pairs
-from samewise.clusters.answers import Answers
-from samewise.config import Config
-from samewise.explanation import contributions
-from samewise.job import Job
-from samewise.labels import revising
-from samewise.labels.book import LabelBook
-from samewise.labels.names import id_of, side_of
-from samewise.labels.revising import BLANK, Change, Changes, Pair
-from samewise.matching.linear import LinearScorer
-from samewise.matching.questions import Questions
-from samewise.run import resolve
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.answers import Answers
+from samewise.resolve.config import Config
+from samewise.resolve.job import Job
+from samewise.resolve.labels import revising
+from samewise.resolve.labels.book import LabelBook
+from samewise.resolve.labels.names import id_of, side_of
+from samewise.resolve.labels.revising import BLANK, Change, Changes, Pair
+from samewise.resolve.learn.active_learning import Questions
+from samewise.resolve.learn.labelled import Learned
+from samewise.resolve.run import prepare, resolve
 
 
 class Contradiction(Exception):
@@ -47,17 +45,17 @@ class Session:
     def __init__(self, job: Job, config: Config, labels: FilePath) -> None:
         """`job` was read with `config`, and with no labels."""
         self.job, self._config = job, config
-        self.book = LabelBook(labels, job.names, job.answers.entity, partial(check_obeyable, job))
+        self.book = LabelBook(labels, job.names, job.answers.entity, job.check_answers)
         self._right_from = job.names[1].first if job.link else None
         # Questions steer the model that needs no labels, so the first run has none.
         nothing = replace(job.answers, entity=np.full_like(job.answers.entity, -1))
         plain = replace(job.config, method=None, min_precision=None)
-        run = resolve(replace(job, answers=nothing, config=plain))
-        prior = run.outcome.model.scorer
-        assert isinstance(prior, LinearScorer)
-        self.texts = RowTexts(job, run.outcome.prepared.records)
-        self._interview = Interview(job, run.outcome.prepared, prior)
-        self._clustering = Clustering(run, self._interview, prior)
+        first = replace(job, answers=nothing, config=plain)
+        prepared = prepare(first)
+        self._interview = interview = Interview(job, prepared)
+        self.texts = RowTexts(job, prepared.records)
+        run = resolve(first, prepared, Learned(scorer=interview.prior))
+        self._clustering = Clustering(run, interview, interview.prior)
         self._result: Result | None = None
 
     def question(self) -> Shown:
@@ -153,17 +151,14 @@ class Session:
         rows = asked.pairs.through(self._interview.row_of)
         left, right = sorted((int(rows.left[0]), int(rows.right[0])))
         records = self._interview.records
-        around = records.surroundings
-        metres = around.metres(asked.pairs.left, asked.pairs.right)[0] if around else np.nan
+        metres = records.geo.metres(asked.pairs)[0]
         return {
             "rows": [left, right],
             "ids": [id_of(self.job.names, left), id_of(self.job.names, right)],
             "probability": float(asked.probability[0]),
             "metres": float(metres) if np.isfinite(metres) else None,
             "lines": self.texts.compared(left, right),
-            "contributions": contributions(asked.scorer, records, asked.pairs)
-            .fields[:, 0]
-            .tolist(),
+            "contributions": asked.scorer.contributions(records, asked.pairs).fields[:, 0].tolist(),
         }
 
     def _progress(self, answers: Answers, doubts: Pairs) -> Shown:

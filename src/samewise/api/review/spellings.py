@@ -6,15 +6,15 @@ import polars as pl
 
 from samewise.api.hardening import harden
 from samewise.api.review.texts import Shown
-from samewise.explanation import marked
-from samewise.labels.ledger import Ledger
-from samewise.runtime.errors import InputError
-from samewise.runtime.locations import FilePath
+from samewise.core.errors import InputError
+from samewise.core.locations import FilePath
+from samewise.resolve.explain.marking import marked
+from samewise.resolve.labels.ledger import Ledger
 from samewise.tables import require_columns
 from samewise.variants.mapping import replacements
 
 _COLUMNS = ("field", "value", "usual")
-_A_PAGE = 50
+_PER_PAGE = 50
 
 # A value, and its usual spelling before and after: itself if it is kept, None if undecided.
 Decision = tuple[str, str | None, str | None]
@@ -36,11 +36,11 @@ class Spellings:
         if (side, field) not in self._found:
             self._found[side, field] = harden(table, field).mapping
         found, decided = self._found[side, field], _decided(self._ledger.read(), field)
-        page = found.slice(start, _A_PAGE).drop("similarity")
+        page = found.slice(start, _PER_PAGE).drop("similarity")
         return {
             "variants": [_shown(row, decided.get(row["value"])) for row in page.to_dicts()],
             "total": found.height,
-            "page": _A_PAGE,
+            "page": _PER_PAGE,
             "undecided": sum(value not in decided for value in found["value"]),
         }
 

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.explanation import TextRun, marked
-from samewise.fields.field import WORDY, Kind
-from samewise.fields.records import Records
-from samewise.job import Job
-from samewise.labels.names import id_of, side_of
-from samewise.runtime.kernels import Array
+from samewise.core.arrays import Array
+from samewise.records.records import Records
+from samewise.resolve.explain.marking import TextRun, marked
+from samewise.resolve.job import Job
+from samewise.resolve.labels.names import id_of, side_of
 from samewise.tables import as_text
 
 Shown = dict[str, Any]  # Ready for JSON.
@@ -101,9 +100,9 @@ class RowTexts:
         self, line: Line, rows: tuple[int, int], left: str, right: str
     ) -> tuple[list[TextRun], list[TextRun]]:
         """Nothing is marked in one date or number written two ways, or in a position's digits."""
-        if line.field is not None and (kind := self._job.fields[line.field].kind) not in WORDY:
+        if line.field is not None and not (kind := self._job.fields[line.field].type).wordy:
             ours, theirs = self._records.codes[self._records.of_row[list(rows)], line.field]
-            if kind is Kind.POSITION or ours == theirs >= 0:
+            if kind.spatial or ours == theirs >= 0:
                 return marked(left, None)[0], marked(right, None)[0]
         return marked(left, right)
 
@@ -123,7 +122,7 @@ def _lines(job: Job) -> list[Line]:
     for number, field in enumerate(job.fields):
         columns = [tuple(field.side(side)) for side in sides]
         parts = [tuple(columns)]
-        if len(set(map(len, columns))) == 1 and field.kind is not Kind.POSITION:
+        if len(set(map(len, columns))) == 1 and not field.type.spatial:
             parts = [tuple((name,) for name in names) for names in zip(*columns, strict=True)]
         for part in parts:
             label = " / ".join(dict.fromkeys(", ".join(names) for names in part if names))

@@ -1,0 +1,1 @@
+"""Errors, threads, kernels, arrays and text: what every other package runs on."""

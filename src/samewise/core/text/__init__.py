@@ -1,0 +1,1 @@
+"""Columns of text, and the cleaning that every kind of value starts from."""

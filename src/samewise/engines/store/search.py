@@ -1,0 +1,123 @@
+"""The kept records that are worth comparing with a record: those with the most rare terms.
+
+Its terms are those of the batch search by rare terms. Each of the batch's sorted keys gives one
+more, of the first value and the start of the second. A place has one for each word of its name
+together with its part of the map.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from zlib import crc32
+
+import numpy as np
+
+from samewise.core.arrays import Array, runs_of, sorted_once
+from samewise.core.pairs import Pairs
+from samewise.core.threads import batches
+from samewise.engines.store import postings
+from samewise.engines.store.records import Kept, contexts_in, number, numbers_of
+from samewise.engines.store.setup import Setup, View
+from samewise.records.field import may_be_places, place_roles
+from samewise.records.records import Records
+from samewise.resolve.blocking.rare_terms import list_terms
+from samewise.similarity.words import Words, words_of
+
+NEAREST = 12
+_ALWAYS = 3  # Further records must have a fair share of the nearest one's IDF:
+_FAIR_SHARE = 0.2
+_COMMON = 0.25  # What is left of the IDF of a term whose holders are not all listed.
+_START = 4  # The letters of a key's second value.
+_MAP_DEGREES = 0.01
+_LOW = 0xFFFFFFFF
+
+
+def table_entries(setup: Setup, records: Records) -> Array:
+    """The entries of a whole table, whose records are numbered in order."""
+    degrees = records.geo.neighbours.degrees if records.geo.neighbours else None
+    vocabulary = records.vocabulary.to_list()
+    return _entries(setup, records.codes, records.words, records.texts, vocabulary, degrees)
+
+
+def entries_of(setup: Setup, records: Sequence[Kept]) -> Array:
+    """The sorted entries of these records, which are in order of number."""
+    entries = _own_entries(setup, records)
+    return np.asarray(entries & ~_LOW | numbers_of(records)[entries & _LOW])
+
+
+def nearest(view: View, records: Sequence[Kept]) -> Pairs:
+    """Pairs of the number of one of `records`, and that of another record in the store."""
+    count = view.count_records()
+    return Pairs.join(_nearest(view, records[part], count) for part in batches(len(records), 500))
+
+
+def _nearest(view: View, records: Sequence[Kept], count: int) -> Pairs:
+    wanted, numbers = _own_entries(view.setup, records), numbers_of(records)
+    held, lowest = postings.read(view.db, wanted >> 32), wanted & ~_LOW
+    starts = np.searchsorted(held, lowest)
+    doc_freq = np.searchsorted(held, lowest | _LOW) - starts
+    idf = np.log((count + 2) / np.maximum(doc_freq, 1))
+    idf[doc_freq >= postings.MAX_HOLDERS] *= _COMMON
+    term, place = runs_of(doc_freq)
+    keys, of_key = np.unique(wanted[term] << 32 | held[starts[term] + place] & _LOW, False, True)
+    pairs = Pairs.from_keys(keys)
+    shared = np.bincount(of_key, idf[term], len(keys)) * (numbers[pairs.left] != pairs.right)
+    order = np.lexsort((-shared, pairs.left))
+    pairs, shared = pairs[order], shared[order]
+    first = np.searchsorted(pairs.left, pairs.left)
+    rank = np.arange(len(pairs)) - first
+    fair = (rank < _ALWAYS) | (shared >= _FAIR_SHARE * shared[first])
+    pairs = pairs[fair & (rank < NEAREST) & (shared > 0)]
+    return Pairs(numbers[pairs.left], pairs.right)
+
+
+def _own_entries(setup: Setup, records: Sequence[Kept]) -> Array:
+    numbered = number(setup, records)
+    words = words_of(numbered, np.zeros(len(numbered.vocabulary), np.float32))
+    texts, vocabulary = numbered.values.strings(), numbered.vocabulary.strings()
+    degrees = contexts_in(records)["degrees"] if setup.position else None
+    return _entries(setup, numbered.codes, words, texts, vocabulary, degrees)
+
+
+def _entries(
+    setup: Setup,
+    codes: Array,
+    words: Words,
+    texts: Sequence[str] | Array,
+    vocabulary: Sequence[str],
+    degrees: Array | None,
+) -> Array:
+    """Sorted `term << 32 | record`, where a record is numbered by its place in `codes`."""
+    held, lengths = np.bincount(codes[codes >= 0], minlength=len(texts)), np.diff(words.starts)
+    size = int(held @ np.fromiter(map(len, texts), np.int64)), int(held @ lengths)
+    terms, owner, _ = list_terms(codes, words, np.array(setup.grams), size, 2**31, tally=False)
+    entries = [terms.astype(np.int64) << 32 | owner, *_by_keys(setup, codes, texts)]
+    if degrees is not None and may_be_places(setup.fields):
+        names = codes[:, place_roles(setup.fields).names[0]]
+        placed = np.flatnonzero((names >= 0) & ~np.isnan(degrees[:, 0]))
+        at, own = words.of(names[placed])
+        word = _hashes(vocabulary)[own]
+        for shift in (0, 0.5):  # What one grid parts, the other mostly keeps together.
+            north, east = np.floor(degrees[placed[at]] / _MAP_DEGREES + shift).astype(np.int64).T
+            square = (north * 36_001 + east) * 2 + (shift > 0)
+            entries.append(_mixed(word << 32 ^ square) | placed[at])
+    return sorted_once(np.concatenate(entries))
+
+
+def _by_keys(setup: Setup, codes: Array, texts: Sequence[str] | Array) -> Iterator[Array]:
+    if not setup.keys:
+        return
+    whole, start = _hashes(texts), _hashes(text[:_START] for text in texts)
+    firsts, seconds = np.array(setup.keys).T
+    for part in batches(len(codes), 50_000):
+        first, second = codes[part][:, firsts], codes[part][:, seconds]
+        owner, key = both = np.nonzero((first >= 0) & (second >= 0))
+        yield _mixed((whole[first[both]] << 32 ^ start[second[both]]) + key) | owner + part.start
+
+
+def _hashes(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(crc32, map(str.encode, texts)), np.int64)
+
+
+def _mixed(numbers: Array) -> Array:
+    """A term of 31 bits for each number, in its place in an entry."""
+    numbers = numbers * 0x5851F42D4C957F2D
+    return np.asarray((numbers ^ numbers >> 29) * 0x2545F4914F6CDD1D & 0x7FFFFFFF << 32)

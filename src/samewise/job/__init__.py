@@ -1,6 +1,0 @@
-"""What a job works on: its ids, fields, rules and labels, checked before the long work."""
-
-from samewise.job.making import dedupe_job, link_job
-from samewise.job.settled import Job
-
-__all__ = ["Job", "dedupe_job", "link_job"]

@@ -1,0 +1,34 @@
+"""One or more phone numbers."""
+
+from samewise.core.text.folding import split_words
+from samewise.core.text.texts import Texts
+from samewise.kinds.base import FieldType
+from samewise.kinds.code import ROUNDED
+from samewise.kinds.column import Column
+from samewise.kinds.comparators import ByCharacters
+from samewise.kinds.registry import register
+
+_HEADER = r"phone|\b(tel|fax|mobile|cell|telefono?)\b|电话|電話|手机|전화"
+_LAYOUT = r"^(\+\d[\d ().-]{8,}|\(?\d{3}[) ./-]+\d{3}[ .-]\d{4})$"
+
+
+@register
+class Phone(FieldType):
+    name = "phone"
+    shared_by = "site"
+    defining = contact = True
+    usual_comparator = ByCharacters()
+    guess_order, precedence = 30, 40
+
+    def recognises(self, column: Column) -> bool:
+        headed = column.headed(_HEADER) and column.share(r"(\d\W{0,2}){6}") > 0.5
+        return headed or column.share(_LAYOUT) > 0.6
+
+    def tidy(self, text: Texts) -> Texts:
+        """Keep each number's last nine digits, which country and trunk prefixes leave alone."""
+        text = text.sub(rf"{ROUNDED}|\.0$", "").sub_all(r"\bor\b|\n", ";")
+        text = text.sub_all(r"(\d)\W*(x|ext[a-z]*|#)\W*\d+", "$1")
+        text = text.sub_all(r"[^\d,;|/]", "").sub_all(r"(\d{7})/", "$1;")
+        text = text.replace("/", "").sub_all(r"\d*(\d{9})\b", "$1")
+        filler = "|".join(f"{digit}{{6,}}" for digit in range(10))
+        return split_words(text.sub_all(rf"\b({filler}|\d{{1,4}})\b", ""))

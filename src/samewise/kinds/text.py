@@ -1,0 +1,15 @@
+"""Words of which nothing more is known."""
+
+from samewise.kinds.base import FieldType
+from samewise.kinds.column import Column
+from samewise.kinds.registry import register
+
+
+@register
+class Text(FieldType):
+    name = "text"
+    wordy = True
+    guess_order, precedence, distinctive = 1000, 90, False
+
+    def recognises(self, column: Column) -> bool:
+        return True

@@ -1,5 +1,0 @@
-"""One record for each entity, made of the best values among its rows."""
-
-from samewise.merging.merger import Merged, Merger, merger_of
-
-__all__ = ["Merged", "Merger", "merger_of"]

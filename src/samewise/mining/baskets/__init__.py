@@ -1,0 +1,1 @@
+"""Read baskets from every shape of input."""

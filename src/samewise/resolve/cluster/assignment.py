@@ -1,0 +1,118 @@
+"""In a link, let the pairs that share a record compete for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+
+MIN_LOG_ODDS = -10.0  # Of a pair that is worth weighing.
+SPARE = 10  # Records added to a table, so that a tiny one never looks wholly matched.
+_NEVER = 1e-14
+_SWEEPS = 12
+_MIN_UNMATCHED = 0.1
+
+
+@dataclass(frozen=True)
+class Multiplicity:
+    """How a record of one table takes partners in the other."""
+
+    share: float  # The share of matched records that have a second partner,
+    factor: float  # and what each further partner's odds are multiplied by.
+
+    @property
+    def single(self) -> bool:
+        return self.share == 0
+
+
+Multiplicities = tuple[
+    Multiplicity, Multiplicity
+]  # Of the left table's records and of the right's.
+_SINGLE = Multiplicity(0.0, _NEVER)
+_MANY = Multiplicity(0.5, 0.5)
+
+
+def find_multiplicities(
+    pairs: Pairs, log_odds: Array, *, variants: bool, free: tuple[bool, bool] | None = None
+) -> Multiplicities:
+    """`free` says whether the left and the right table are free of duplicates, if that is known."""
+    found = [_find_multiplicity(owners, log_odds, variants) for owners in (pairs.left, pairs.right)]
+    for at, other_is_free in enumerate(reversed(free or ())):
+        found[at] = _SINGLE if other_is_free else _MANY if found[at].single else found[at]
+    return found[0], found[1]
+
+
+def _find_multiplicity(owners: Array, log_odds: Array, variants: bool) -> Multiplicity:
+    """Judge from the runners-up whether the other table holds duplicates.
+
+    `owners` is one side of the scored pairs. If the other table is free of duplicates, a
+    runner-up is seldom as good as a typical best match. Things that come in `variants` have good
+    runners-up anyway, so they need more of them, and a second partner must be nearly that good.
+    """
+    likely = np.flatnonzero(log_odds > 0)
+    if not len(likely):
+        return _SINGLE
+    order = likely[np.lexsort((-log_odds[likely], owners[likely]))]
+    ranked, first = log_odds[order], np.diff(owners[order], prepend=-1) != 0
+    typical = float(np.median(ranked[first]))
+    seconds = ranked[1:][first[:-1] & ~first[1:]]
+    # Half of the best matches beat the median, but both of two partners only a sixth as often.
+    share = min(1.0, 3 * np.sum(seconds >= typical) / np.sum(ranked[first] >= typical))
+    if share < (0.1 if variants else 0.002):
+        return _SINGLE
+    # The log odds were learned with rivals counted, so the full share would count them twice.
+    return Multiplicity(
+        share, min(1, share * (np.exp(-typical * (1 - share) ** 2) if variants else 1.5))
+    )
+
+
+def assign(
+    pairs: Pairs, log_odds: Array, multiplicities: Multiplicities, sizes: Iterable[float]
+) -> Array:
+    """Give each pair's probability once its rivals are counted, by belief propagation.
+
+    `multiplicities` and `sizes` are those of the left and the right table. The more of a table is
+    matched, the fewer records are left to be a chance partner, and the higher all the odds.
+    """
+    live, sizes = np.flatnonzero(log_odds > MIN_LOG_ODDS), tuple(sizes)
+    sides = [np.unique(side[live], return_inverse=True)[1] for side in (pairs.left, pairs.right)]
+    odds = np.exp(np.minimum(log_odds[live].astype(np.float64), 30))
+    messages, scarcity = [np.ones(len(live)), np.ones(len(live))], 1.0
+    for _ in range(_SWEEPS):
+        for at, (owners, multiplicity) in enumerate(zip(sides, multiplicities, strict=True)):
+            each = np.log1p(multiplicity.factor * scarcity * odds * messages[1 - at])
+            others = np.maximum(np.bincount(owners, each)[owners] - each, 0)
+            messages[at] = 1 / (np.exp(-others) - np.expm1(-others) / multiplicity.factor)
+        belief = scarcity * odds * messages[0] * messages[1]
+        belief /= 1 + belief
+        scarcity = 1.0
+        for owners, multiplicity, size in zip(sides, multiplicities, sizes, strict=True):
+            matched = np.minimum(np.bincount(owners, belief), 1).sum() / (size + SPARE)
+            scarcity /= (
+                max(1 - matched, _MIN_UNMATCHED) * (1 - multiplicity.share) + multiplicity.share
+            )
+    probability = np.zeros(len(pairs))
+    probability[live] = belief
+    return probability
+
+
+def best_first(pairs: Pairs, single: tuple[bool, bool], settled: Pairs) -> Array:
+    """Keep each pair, in order, unless a `single` side's record is `settled` or already kept."""
+    sides = list(compress((pairs.left, pairs.right), single))
+    keep = np.ones(len(pairs), bool)
+    contested = np.zeros(len(pairs), bool)
+    for side, spoken_for in zip(
+        sides, compress((settled.left, settled.right), single), strict=True
+    ):
+        keep &= ~np.isin(side, spoken_for)
+        contested |= np.bincount(side)[side] > 1
+    taken: set[int] = set()
+    for at in np.flatnonzero(contested & keep):
+        owners = [int(side[at]) for side in sides]
+        keep[at] = taken.isdisjoint(owners)
+        if keep[at]:
+            taken.update(owners)
+    return keep

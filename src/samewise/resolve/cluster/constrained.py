@@ -1,0 +1,86 @@
+"""Cluster the rows so that every answer and hard rule holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+from samewise.records.records import Records
+from samewise.resolve.cluster.answers import Answers
+from samewise.resolve.cluster.closure import closure, components
+from samewise.resolve.cluster.constraints import Constraints
+from samewise.resolve.cluster.entities import ScoredPairs, find_entities, pairs_between
+from samewise.resolve.cluster.rows import RowClusters, cluster_rows
+
+_MAX_PAIRS_OF_PARTS = 2500  # For one pair of records.
+
+
+def find_clusters(
+    records: Records,
+    scored: ScoredPairs,
+    threshold: float,
+    constraints: Constraints,
+    answers: Answers,
+    ranks: Array | None,
+    *,
+    transitive: bool,
+    kept: Pairs | None = None,
+) -> RowClusters:
+    """Cluster by average linkage, or by closure if `transitive`. `constraints` are by row.
+
+    An answer is about its own rows and not their identical copies, so where there are answers,
+    records are split into parts. The rows' `ranks` then order the parts of a record. Average
+    linkage starts with the pairs of rows in `kept` together, which must break no rule.
+    """
+    of_row, first_row = records.of_row, records.first_row
+    if ranks is not None:
+        of_row, first_row = _parts(records, answers, ranks)
+        constraints = replace(
+            constraints, agree=(*constraints.agree, answers.entity), apart=answers.no
+        )
+    count, constraints = len(first_row), constraints.merged(of_row, first_row)
+    joins = answers.joins().through(of_row).distinct()
+    start = components(count, joins)
+    if ranks is not None:
+        scored = _by_part(scored, records.of_row[first_row], of_row, joins, start, constraints)
+    if transitive:
+        likely = np.flatnonzero(scored.probability >= threshold)
+        likely = likely[np.argsort(-scored.probability[likely], kind="stable")]
+        entities = closure(count, Pairs.join([joins, scored.pairs[likely]]), constraints)
+    else:
+        if kept is not None:
+            start = components(count, Pairs.join([joins, kept.through(of_row)]))
+        entities = find_entities(count, scored, threshold, constraints, start)
+    return cluster_rows(of_row, entities, scored, threshold)
+
+
+def _parts(records: Records, answers: Answers, ranks: Array) -> tuple[Array, Array]:
+    """Each row's part, and a row of each part: the rows of a record that no answer tells apart."""
+    groups = answers.groups()
+    lowest = ranks.astype(np.int64)
+    np.minimum.at(lowest, groups, ranks)
+    keys = records.of_row.astype(np.int64) << 32 | lowest[groups] * answers.rows()
+    _, first_row, of_row = np.unique(keys, return_index=True, return_inverse=True)
+    return of_row.astype(np.int32), first_row
+
+
+def _by_part(
+    scored: ScoredPairs,
+    record: Array,
+    of_row: Array,
+    joins: Pairs,
+    start: Array,
+    constraints: Constraints,
+) -> ScoredPairs:
+    """The scores of the parts, whose `record` is given; certain wherever the answers speak."""
+
+    def score(pairs: Pairs) -> Array:
+        joined = (start[pairs.left] == start[pairs.right]) & (pairs.left != pairs.right)
+        probability = scored.ask(pairs.through(record)) * constraints.allow(pairs)
+        return np.where(joined | joins.holds(pairs), 1.0, probability)
+
+    pairs, _ = pairs_between(record, np.bincount(record), scored.pairs, _MAX_PAIRS_OF_PARTS)
+    pairs = pairs[(pairs.left != pairs.right) | (np.bincount(of_row)[pairs.left] > 1)]
+    pairs = Pairs.join([pairs, joins]).distinct()
+    return ScoredPairs(pairs, score(pairs), score)

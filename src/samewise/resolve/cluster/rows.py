@@ -1,0 +1,87 @@
+"""Carry the decisions made on distinct records back to the input rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.pairs import Pairs
+from samewise.resolve.cluster.answers import Answers
+from samewise.resolve.cluster.assignment import best_first
+from samewise.resolve.cluster.entities import ScoredPairs
+
+
+@dataclass(frozen=True)
+class RowClusters:
+    cluster: Array  # Numbered from 1, in the order of each cluster's first row.
+    confidence: Array
+
+
+@dataclass(frozen=True)
+class RowLinks:
+    pairs: Pairs  # Of rows, counted through the left table and then the right.
+    probability: Array
+    single: tuple[bool, bool]  # Whether a left and a right record could have one partner only.
+
+
+def cluster_rows(
+    of_row: Array, entities: Array, scored: ScoredPairs, threshold: float
+) -> RowClusters:
+    """Identical rows share a cluster unless they say too little to match anything, or each other.
+
+    A row's confidence is the probability of its best match in its cluster, or, for a row left
+    alone, that its best match is none.
+    """
+    pairs, count = scored.pairs, len(entities)
+    inside = entities[pairs.left] == entities[pairs.right]
+    best, best_inside = np.zeros((2, count))
+    for side in (pairs.left, pairs.right):
+        np.maximum.at(best, side, scored.probability)
+        np.maximum.at(best_inside, side[inside], scored.probability[inside])
+    joined = (np.bincount(entities, minlength=count)[entities] > 1) | (best_inside >= threshold)
+    labels = np.where(joined[of_row], entities[of_row], count + np.arange(len(of_row)))
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    number = np.empty(len(first), np.int64)
+    number[np.argsort(first)] = np.arange(1, len(first) + 1)
+    return RowClusters(number[inverse], np.where(joined, best_inside, 1 - best)[of_row])
+
+
+def link_rows(
+    of_row: Array,
+    pairs: Pairs,
+    probability: Array,
+    single: tuple[bool, bool],
+    ranks: Array,
+    answers: Answers,
+    yes: Pairs,
+    *,
+    strict: bool,
+) -> RowLinks:
+    """Link the rows of each matched pair of records, sorted by left row and then by right.
+
+    Nothing could choose among identical rows, so each gets a link: in a one-to-one link they are
+    paired off by `ranks`, and the spare ones share a partner. If `strict`, the spare ones get none.
+    The pairs of rows in `yes` are linked before any others, and those that `answers` deny never.
+    """
+    order = np.argsort(-probability, kind="stable")
+    if not strict:
+        known = yes.through(of_row).distinct()
+        order = order[best_first(pairs[order], single, known) | known.holds(pairs[order])]
+    pairs, probability = pairs[order], probability[order]
+
+    copies = np.bincount(of_row)
+    rows, starts = np.lexsort((ranks, of_row)).astype(np.int32), offsets_of(copies)
+    left, right = copies[pairs.left], copies[pairs.right]
+    answered = np.bincount(of_row, answers.rows()) > 0  # Their rows are not interchangeable.
+    paired_off = all(single) & ~answered[pairs.left] & ~answered[pairs.right]
+    sizes = np.where(paired_off, np.maximum(left, right), left * right)
+    pair, step = runs_of(sizes)
+    a, b = np.where(paired_off[pair], step % left[pair], step // right[pair]), step % right[pair]
+    links = Pairs(rows[starts[pairs.left][pair] + a], rows[starts[pairs.right][pair] + b])
+    kept = np.flatnonzero(~answers.deny(links) & ~yes.holds(links))
+    if strict:
+        kept = kept[best_first(links[kept], single, yes)]
+    links = Pairs.join([yes, links[kept]])
+    probability = np.concatenate([np.ones(len(yes)), probability[pair][kept]])
+    order = np.argsort(links.keys())
+    return RowLinks(links[order], probability[order], single)

@@ -1,0 +1,1 @@
+"""The measurements of pairs of records, and the features made of them."""

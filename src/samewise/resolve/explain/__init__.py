@@ -1,0 +1,1 @@
+"""Why two rows matched or did not, and where their texts differ."""

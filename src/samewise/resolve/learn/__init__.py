@@ -1,0 +1,1 @@
+"""The learners with and without labels, and the scorers that they give."""

@@ -1,0 +1,141 @@
+"""A first score for each pair, from how surprising its agreements would be by chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samewise.core.arrays import Array
+from samewise.kinds.measurements import Level
+from samewise.records.field import which
+from samewise.records.records import Records
+from samewise.resolve.compare.comparison import Comparison, grade
+from samewise.resolve.compare.field_profile import FieldProfile
+from samewise.resolve.learn.sample import Sample
+
+# The levels of unrelated values in a typical field, worth `_PRIOR_PAIRS` pairs of the table's own.
+_USUAL_U = np.array([0.001, 0.001, 0.002, 0.003, 0.003, 0.01, 0.01, 0.03, 0.03, 0.06, 0.85])
+_PRIOR_PAIRS = 200
+_PRIOR_VALUES = 30
+_MATCHES_PER_RECORD = 0.3
+_DECAY = 0.8  # Fields agree together, so each further agreement counts for less.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """Arrays of shape (fields, pairs), unless noted."""
+
+    levels: Array
+    u_by_level: Array  # (fields, levels): how often each level occurs among all the table's pairs.
+    agreeing: Array  # (fields, levels): the levels that count as agreement.
+    u_probability: Array  # (fields,): how often one of those occurs.
+    agrees: Array
+    differs: Array  # A blank neither agrees nor differs.
+    number_clash: Array
+    surprise: Array  # Minus the log of the chance of being this alike.
+    weight: Array  # The field's share of the log odds.
+    base: float  # The log odds of a pair of which nothing is known.
+
+    def log_odds(self, fields: Array | slice = slice(None)) -> Array:
+        """The first score, from the given fields alone."""
+        weight = self.weight[fields]
+        support = np.sort(np.maximum(weight.T, 0, order="C"), axis=1)
+        decay = (_DECAY ** np.arange(len(weight))[::-1]).astype(np.float32)
+        return np.asarray(self.base + support @ decay + np.minimum(weight, 0).sum(axis=0))
+
+
+def weigh(
+    records: Records, sample: Sample, compared: Comparison, profile: FieldProfile
+) -> Evidence:
+    levels = grade(records, compared)
+    counts = np.array([np.bincount(row, sample.weights, len(Level)) for row in levels])
+    u_by_level = counts[:, : Level.BLANK] + _PRIOR_PAIRS * _USUAL_U
+    u_by_level /= u_by_level.sum(axis=1, keepdims=True)
+
+    fields = records.fields
+    loose = profile.wordy | which(fields, lambda kind: kind.order == "number")
+    last_agreeing = np.where(loose, Level.MOSTLY, Level.PART)[:, None]
+    agrees, agreeing = levels <= last_agreeing, np.arange(Level.BLANK) <= last_agreeing
+    differs = compared.both & ~agrees
+    worded = which(fields, lambda kind: kind.comparator.worded)[:, None]
+
+    as_alike = np.pad(-np.log(u_by_level.cumsum(axis=1)), ((0, 0), (0, 1))).astype(np.float32)
+    typical = np.take_along_axis(as_alike, levels, axis=1)
+    # An agreement on a common value is less surprising than the field's typical agreement.
+    own = np.where(worded, np.minimum(compared.shared, typical + 1), typical)
+    own = np.where(compared.equal, _coincidence(records, compared), own)
+    own = np.where(which(fields, lambda kind: kind.spatial)[:, None], compared.nearness, own)
+    own = np.maximum(own, worded * np.minimum(0.7 * compared.shared, records.max_idf + 2))
+    surprise = np.where(agrees, own, typical)
+    # A tiny table's names are presumed rare, but its cities and the like only as rare as they look.
+    presumed = np.float32(records.max_idf - np.log(records.table_size))
+    descriptive = which(fields, lambda kind: not (kind.identifying or kind.defining))
+    surprise = np.maximum(surprise - presumed * descriptive[:, None], 0)
+
+    number_clash = worded & (compared.number_conflict > 0)
+    weight = np.where(agrees, 0.9 * surprise - (levels != Level.EQUAL), 0.4 * surprise)
+    weight += 1.6 * compared.elsewhere * (compared.elsewhere >= 0.7) - number_clash
+    weight -= differs * np.where(profile.names, 3.0, 1.5).astype(np.float32)[:, None]
+    weight /= (profile.overlapping.sum(axis=1, keepdims=True) ** 0.7).astype(np.float32)
+    u_probability = (u_by_level * agreeing).sum(axis=1)
+    weight *= _relevance(weight[:, : sample.candidates], agrees, differs, u_probability, profile)[
+        :, None
+    ]
+    # The added pairs keep a tiny table from expecting that any two rows match.
+    pairs_a_record = sample.weights.sum() / records.table_size + 25
+    return Evidence(
+        levels=levels,
+        u_by_level=u_by_level,
+        agreeing=agreeing,
+        u_probability=u_probability,
+        agrees=agrees,
+        differs=differs,
+        number_clash=number_clash,
+        surprise=surprise,
+        weight=weight,
+        base=float(np.log(_MATCHES_PER_RECORD / pairs_a_record)),
+    )
+
+
+def _relevance(
+    weight: Array, agrees: Array, differs: Array, u_probability: Array, profile: FieldProfile
+) -> Array:
+    """From 0 to 1, how far each field describes the thing rather than the row, as a status does.
+
+    A field counts in full if it agrees well above chance among the pairs that the defining fields
+    favour most, and wherever such pairs are too few to tell.
+    """
+    support = weight[profile.defining].sum(axis=0) if profile.defining.any() else weight.max(axis=0)
+    best = np.flatnonzero(support > 0.7 * np.quantile(support, 0.995))
+    same, different = agrees[:, best].sum(axis=1), differs[:, best].sum(axis=1)
+    above_chance = ((same + 2) / (same + different + 2) - u_probability) / (1 - u_probability)
+    return np.where(profile.defining, 1, np.clip(above_chance / 0.3, 0, 1)).astype(np.float32)
+
+
+def _coincidence(records: Records, compared: Comparison) -> Array:
+    """The surprise of an equal value, given that one of the two records has it.
+
+    Where most values occur once, one seen twice is rarer than its count suggests (Good-Turing).
+    """
+    # Where the records are a sample, a value counts by the share of its holders that are in it.
+    here = np.bincount(records.codes[records.codes >= 0], minlength=len(records.counts))
+    share = np.where(records.counts > 0, here / np.maximum(records.counts, 1), 1)
+    once, values = (
+        np.diff(np.append(0, np.cumsum(part))[records.bounds])
+        for part in (share * (records.counts == 1), share)
+    )
+    lone = (once / (values + _PRIOR_VALUES)).astype(np.float32)[:, None]
+    others = np.exp(records.max_idf - compared.idf) - 1
+    return np.asarray(records.max_idf - np.log(np.maximum(others, 1) - 0.9 * lone))
+
+
+def name_alone(records: Records, compared: Comparison, profile: FieldProfile) -> Array:
+    """Log odds for a table that has nothing to check its name against.
+
+    Most of the words must be shared, the more so the fewer there are, and be rare enough.
+    """
+    at, top = int(np.argmax(profile.names * (1 + profile.words))), records.max_idf
+    found = 0.6 * compared.found_most[at] + 0.4 * compared.found_least[at]
+    needed = 0.55 + 0.6 / max(profile.words[at], 3)
+    lost = (2 * compared.number_conflict[at] + compared.conflict[at]) / top
+    log_odds = np.minimum(14 * (found - needed) - lost, compared.shared[at] - top + 2)
+    return np.asarray(np.where(compared.found_least[at] >= 0.99, np.maximum(log_odds, 4), log_odds))

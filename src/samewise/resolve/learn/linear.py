@@ -1,0 +1,69 @@
+"""A weighted sum of the pair features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+from samewise.core.threads import batches, parallel_map
+from samewise.records.field import Field
+from samewise.records.records import Records
+from samewise.resolve.compare.comparison import BATCH, compare
+from samewise.resolve.compare.features import feature_signs, pair_features, word_share
+from samewise.resolve.learn.attribution import by_field
+from samewise.resolve.learn.scorer import Scorer, Split
+from samewise.similarity.pair_hmm import PairHmm
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearScorer(Scorer):
+    name = "linear"
+
+    spellings: tuple[PairHmm | None, ...]  # A field each.
+    weights: Array  # A feature each.
+
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+        return self.weigh(self.features(records, pairs))
+
+    def features(self, records: Records, pairs: Pairs) -> Array:
+        return pair_features(records, pairs, compare(records, pairs), self.spellings)
+
+    def weigh(self, features: Array) -> Array:
+        return np.asarray(self.weights.astype(np.float32) @ features)
+
+    def split(self, records: Records, pairs: Pairs) -> Split:
+        return *self.weighed(records, pairs)[1:], {}
+
+    def weighed(self, records: Records, pairs: Pairs) -> tuple[Array, Array, Array]:
+        """The features, the log odds and the fields' parts."""
+        compared = compare(records, pairs)
+        features = pair_features(records, pairs, compared, self.spellings)
+        parts = by_field(records, pairs, compared, features, self.weights)
+        return features, self.weigh(features), parts
+
+    def rankings(self, records: Records, pairs: Pairs) -> Array:
+        def score(part: slice) -> Array:
+            features = self.features(records, pairs[part])
+            return np.stack([self.weigh(features), word_share(features)])
+
+        parts = batches(len(pairs), BATCH) if len(pairs) else []
+        return np.hstack([np.empty((2, 0)), *parallel_map(score, parts)])
+
+    def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:
+        weights = zip(feature_signs(fields), self.weights.tolist(), strict=True)
+        return {
+            "weights": {name: weight for name, weight in weights if weight},
+            "spellings": [hmm and hmm.to_dict() for hmm in self.spellings],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], fields: Sequence[Field]) -> Self:
+        names = feature_signs(fields)
+        weights = np.array([saved["weights"].get(name, 0.0) for name in names])
+        spellings = tuple(None if s is None else PairHmm.from_dict(s) for s in saved["spellings"])
+        if saved["weights"].keys() - names.keys() or len(spellings) != len(fields):
+            raise ValueError("the weights do not fit the fields")
+        return cls(spellings=spellings, weights=weights)

@@ -1,0 +1,121 @@
+"""Learn to match with no labels: check a first score against the data, then teach a model by it.
+
+The model sees far more features than the checks do. It is refitted a few times on what the
+table's structure makes of its own scores: clusters vouch for their weak pairs, and runners-up
+expose near misses.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from samewise.core.arrays import Array
+from samewise.core.pairs import Pairs
+from samewise.geo.comparison import PRESUMED
+from samewise.records.records import Records
+from samewise.resolve.cluster.assignment import assign, find_multiplicities
+from samewise.resolve.cluster.entities import ScoredPairs, find_entities
+from samewise.resolve.compare.comparison import compare
+from samewise.resolve.compare.features import feature_signs, fit_spellings, pair_features
+from samewise.resolve.compare.field_profile import has_variants, profile_fields
+from samewise.resolve.learn.cross_checks import checked_log_odds
+from samewise.resolve.learn.labelled import CERTAIN, Labelled
+from samewise.resolve.learn.linear import LinearScorer
+from samewise.resolve.learn.regression import fit_logistic, sigmoid
+from samewise.resolve.learn.sample import Sample, draw_sample, thin
+
+_ROUNDS = 3
+_ANCHOR = 0.2  # The checks' share in each round's score, which keeps the rounds from drifting.
+_RIDGE = 2.5
+_MAX_FEATURES = 300
+_MIN_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
+_MAX_CASES = 16_000
+
+
+def learn_unlabelled(
+    records: Records, candidates: Pairs, known: Labelled | None, *, link: bool, people: bool
+) -> LinearScorer:
+    """Whatever answers are `known` replace the learner's own guesses for those pairs."""
+    sample = draw_sample(records, candidates, link=link)
+    return learn_from(records, sample, known, link=link, people=people)
+
+
+def learn_from(
+    records: Records, sample: Sample, known: Labelled | None, *, link: bool, people: bool
+) -> LinearScorer:
+    """The `records` may be just those of the `sample`, with the counts of their whole table."""
+    named = feature_signs(records.fields)
+    if not sample.candidates:
+        weights = np.append(-CERTAIN, np.zeros(len(named) - 1))
+        return LinearScorer(spellings=(None,) * len(records.fields), weights=weights)
+    signs = np.array(list(named.values()))
+    presumed = np.array([PRESUMED.get(name, 0.0) * (not people) for name in named])
+    scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
+    compared = compare(records, sample.pairs)
+    checked = checked_log_odds(records, sample, compared, profile_fields(records, people=people))
+    impose = partial((known or Labelled.none()).imposed, sample.pairs)
+    checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
+    spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
+    features = pair_features(records, sample.pairs, compared, spellings)
+    used = _telling(features, sigmoid(checked))
+    features = features[used]
+
+    def refit(labels: Array, log_odds: Array) -> LinearScorer:
+        margin = np.where(labels > 0.5, log_odds, -log_odds)  # Settled pairs teach little.
+        cases, weights = thin(np.exp((4 - np.clip(margin, 4, 10)) / 2), _MAX_CASES)
+        fitted = presumed.copy()
+        fitted[used] = fit_logistic(
+            features[:, cases],
+            labels[cases],
+            weights=weights * max(1.0, _MIN_CASES / len(labels)),
+            ridge=np.where(used == 0, 0.01, np.where(presumed[used], 4 * _RIDGE, _RIDGE)),
+            signs=signs[used],
+            centre=presumed[used],
+            start=scorer.weights[used],
+        )
+        return LinearScorer(spellings=spellings, weights=fitted)
+
+    scorer = refit(sigmoid(checked), checked)
+    for _ in range(_ROUNDS):
+        own = scorer.weights[used].astype(np.float32) @ features
+        log_odds = impose((1 - _ANCHOR) * own + _ANCHOR * checked)
+        if link:
+            scorer = refit(
+                _after_assignment(sample, log_odds, has_variants(records.fields, people=people)),
+                own,
+            )
+        else:
+            scorer = refit(_after_clustering(records, sample, log_odds, scorer), own)
+    return scorer
+
+
+def _telling(features: Array, labels: Array) -> Array:
+    """The features that are ever set; in a wide table, those most correlated with the labels."""
+    used = np.flatnonzero(features.any(axis=1))
+    if len(used) <= _MAX_FEATURES:
+        return used
+    covariance = features @ (labels - labels.mean()).astype(np.float32)
+    strength = np.abs(covariance) / (features.std(axis=1) + 1e-6)
+    strength[0] = np.inf  # The constant.
+    return np.sort(used[np.argsort(-strength[used], kind="stable")[:_MAX_FEATURES]])
+
+
+def _after_assignment(sample: Sample, log_odds: Array, variants: bool) -> Array:
+    pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
+    log_odds = log_odds[: len(pairs)]
+    multiplicities = find_multiplicities(pairs, log_odds, variants=variants)
+    sizes = [int(np.count_nonzero(np.bincount(side))) for side in (pairs.left, pairs.right)]
+    labels[: len(pairs)] = assign(pairs, log_odds, multiplicities, sizes)
+    return labels
+
+
+def _after_clustering(
+    records: Records, sample: Sample, log_odds: Array, scorer: LinearScorer
+) -> Array:
+    """1 within a cluster and 0 between two; where clusters say nothing, the pair's own odds."""
+    pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
+    scored = ScoredPairs(pairs, labels[: len(pairs)], partial(scorer.probability, records))
+    entities = find_entities(len(records), scored, 0.5)
+    distinct = np.flatnonzero(pairs.left != pairs.right)
+    labels[distinct] = entities[pairs.left[distinct]] == entities[pairs.right[distinct]]
+    return labels

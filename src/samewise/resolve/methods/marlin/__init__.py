@@ -1,0 +1,1 @@
+"""MARLIN (Nahm, Bilenko and Mooney, 2002)."""

@@ -1,0 +1,1 @@
+"""The place deduplication of Zheng, Fen, Xie, Peng and Fu (2010)."""

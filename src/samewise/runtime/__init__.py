@@ -1,1 +1,0 @@
-"""Errors, threads, compiled kernels and progress: what every other package runs on."""

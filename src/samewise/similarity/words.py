@@ -1,0 +1,82 @@
+"""Values and their words as numbers, in the form that the kernels read."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.core.arrays import Array, runs_of
+from samewise.core.text.texts import Texts
+from samewise.core.text.word_lists import given_names
+
+_FAMILIES_PER_NAME = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interned:
+    """Rows of values, with each distinct value and word stored once."""
+
+    codes: Array  # (rows, fields): value numbers, -1 for a blank
+    bounds: Array  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
+    values: Texts
+    word_starts: Array  # These two are as in `Words`.
+    word_ids: Array
+    vocabulary: Texts
+
+    def of_field(self, at: int) -> slice:
+        """Where the values of a field are."""
+        return slice(int(self.bounds[at]), int(self.bounds[at + 1]))
+
+
+class Words(NamedTuple):
+    """The words of value `v` are `ids[starts[v] : starts[v + 1]]`; the rest is indexed by word."""
+
+    starts: Array  # int64
+    ids: Array  # int32
+    chars: Array  # uint32
+    shapes: Array  # int64 (words, 4): its place in `chars`, length, letters as bits, first letter
+    idf: Array  # float32: minus the log of the share of records that hold the word
+    has_digit: Array  # bool
+    families: Array  # int16 (words, 3): the given names that the word is a form of, or -1
+
+    def of(self, values: Array) -> tuple[Array, Array]:
+        """For each word of `values` in turn, its value's place and its number. A blank has none."""
+        starts = self.starts[values]
+        at, place = runs_of(np.where(values < 0, 0, self.starts[values + 1] - starts))
+        return at, self.ids[starts[at] + place]
+
+
+class Discount(NamedTuple):
+    """Words of one field that count for less in some records, since their neighbours hold them."""
+
+    field: int
+    doc_freq: Array  # (records, words): the neighbours that hold each word of the field
+
+
+NO_DISCOUNT = Discount(-1, np.zeros((0, 0), np.uint8))
+
+
+@cache
+def _families() -> tuple[dict[str, int], Array]:
+    """A number from 1 for each given name, and the families of each number."""
+    families = np.full((len(given_names()) + 1, _FAMILIES_PER_NAME), -1, np.int16)
+    for row, own in zip(families[1:], given_names().values(), strict=True):
+        row[: len(own)] = own[:_FAMILIES_PER_NAME]
+    return {name: at for at, name in enumerate(given_names(), 1)}, families
+
+
+def words_of(rows: Interned, idfs: Array) -> Words:
+    vocabulary, (names, families) = rows.vocabulary, _families()
+    chars, offsets = vocabulary.pack()
+    starts = offsets[:-1]
+    letters = np.bitwise_or.reduceat(np.int64(1) << chars % 63, starts)
+    return Words(
+        rows.word_starts,
+        rows.word_ids,
+        chars,
+        np.stack([starts, np.diff(offsets), letters, chars[starts]], axis=1),
+        idfs,
+        vocabulary.contains(r"\d"),
+        families[vocabulary.look_up(names)],
+    )
