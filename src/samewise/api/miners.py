@@ -18,7 +18,7 @@ from samewise.pages.report.page import check_report
 from samewise.records.baskets import Baskets
 from samewise.tables.files import check_output
 from samewise.variants.options import VariantOptions
-from samewise.variants.settings import variant_settings
+from samewise.variants.settings import VariantSettings, variant_settings
 
 Mined = TypeVar("Mined", Rules, Itemsets)
 
@@ -36,7 +36,7 @@ def mine(
     if call.exact and (soft := sorted(similarity) + ["weighted"] * call.weighted):
         raise InputError(f"Exact mining has no variants, so {soft[0]} has no use. Leave one out.")
     query = Query(**call.given(Query))
-    settings = None if call.exact else variant_settings(**similarity)
+    settings: VariantSettings | None = None if call.exact else variant_settings(**similarity)
     inputs: list[object] = [source, *other_inputs, *(settings.files if settings else ())]
     check_output(call.output, inputs)
     check_report(report, [*inputs, call.output])
