@@ -27,7 +27,7 @@ from samewise.measures import (
     Levenshtein,
     TfIdfCosine,
 )
-from samewise.resolve.methods.marlin.scorer import SumScorer
+from samewise.resolve.methods.marlin import SumScorer
 
 FIRST_SEED = 10  # Lower ones were used to choose settings.
 MAILING_NOISE = 1.05  # At which Levenshtein on names scores about the paper's 0.867.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from samewise.core.locations import Database, File
     from samewise.engines.store.matches import Match
     from samewise.kinds import FieldType, Kind, register
-    from samewise.records.field import Field
+    from samewise.records import Field
     from samewise.resolve.config import Config
     from samewise.resolve.model import Model
     from samewise.synthetic.shapes import generate

@@ -12,7 +12,7 @@ from samewise.ui.web.reviewing import reviewing
 @contextmanager
 def page_of(table, right, labels, **options):
     with (
-        reviewing(table, right, labels, **options) as (address, _),
+        reviewing(table, right, labels=labels, **options) as (address, _),
         httpx.Client(base_url=address, trust_env=False, timeout=120) as client,
     ):
         client.headers["X-Subject"] = client.get("about").json()["subject"]

@@ -16,8 +16,7 @@ from samewise.evaluation.significance import paired_p_value
 from samewise.mining.baskets.reading import read_baskets
 from samewise.mining.query import Query
 from samewise.synthetic.baskets import dirty_baskets
-from samewise.ui.cli import main
-from samewise.ui.cli.demo_rules import demo_rules
+from samewise.ui.cli import demo, main
 from samewise.variants.settings import variant_settings
 
 SHOP = [["tea", "milk"]] * 4 + [["Tea", "milk"], ["tea"], ["milk"], ["milk"], ["jam"], []]
@@ -193,6 +192,6 @@ def test_commands(tmp_path, monkeypatch, capfd):
 
 
 def test_the_demo_finds_rules_that_exact_mining_undercounts(tmp_path):
-    demo_rules(tmp_path)
+    demo._rules(tmp_path / "postings.csv", tmp_path / "rules.csv")
     found = pl.read_csv(tmp_path / "rules.csv")
     assert (found["count"] > found["exact_count"]).all() and len(found) > 100

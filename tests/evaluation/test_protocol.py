@@ -9,13 +9,13 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import ttest_rel
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.evaluation.curves import Curve, closure_curve
 from samewise.evaluation.folds import Trial, cross_validate, split_by_entity
 from samewise.evaluation.plots import plot_trials
 from samewise.evaluation.protocol import field_trial, record_trial
 from samewise.measures import Jaccard, LearnedAffineGaps, Levenshtein
-from samewise.resolve.methods.marlin.scorer import SumScorer
+from samewise.resolve.methods.marlin import SumScorer
 
 
 def points_by_definition(pairs, scores, entities):

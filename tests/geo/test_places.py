@@ -128,7 +128,7 @@ def test_local_counts_of_words_equal_a_plain_count(town):
         near = [n for n in near if n >= 0 and records.codes[n, 0] != records.codes[record, 0]]
         name = records.texts[records.codes[record, 0]].split()
         expected = [sum(word in words[n] for n in near) for word in name]
-        assert records.discount.doc_freq[record, : len(name)].tolist() == expected
+        assert records.geo.discount.doc_freq[record, : len(name)].tolist() == expected
 
 
 def test_counts_of_closer_records_follow_the_true_ones():

@@ -154,7 +154,7 @@ def test_a_mapping_too_large_keeps_every_reason_and_says_what_is_missing(path):
         why=pl.when(pl.col("count") < 3).then(pl.lit("typo")).otherwise(pl.lit("formatting")),
         similarity=1.0,
     )
-    mapping_page(Summary(headline="", details={}, doubts=()), mapping).write(path, [])
+    mapping_page(Summary(headline=""), mapping).write(path, [])
     counts = [row[3] for row in data_of(path)["rows"]]
     assert counts == [0, 1, 2, *range(count - len(counts) + 3, count)]
     assert path.stat().st_size < LIMIT

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.core.text.few_texts import FewTexts, texts_of
 from samewise.core.text.many_texts import ManyTexts
 from samewise.core.text.texts import Forms

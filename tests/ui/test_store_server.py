@@ -25,7 +25,10 @@ def path(people, tmp_path_factory):
 
 @contextmanager
 def client_of(path, **options):
-    with served(path, **options) as address, httpx.Client(base_url=address, trust_env=False) as own:
+    with (
+        served(path, port=0, **options) as address,
+        httpx.Client(base_url=address, trust_env=False) as own,
+    ):
         yield own
 
 

@@ -9,12 +9,11 @@ import polars as pl
 from samewise.api.jobs import config_of, read_job
 from samewise.api.options.rows import Learn
 from samewise.api.pair_tables import question_table
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Pairs
 from samewise.core.errors import InputError
 from samewise.core.options import listed, method_takes
-from samewise.core.pairs import Pairs
 from samewise.core.threads import thread_limit
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.job import Job
 from samewise.resolve.labels.files import read_answers
@@ -42,7 +41,7 @@ class Interview:
     def ask(self, answers: Answers, count: int) -> Questions:
         return self._selector.next(count, *self._training_pairs(answers))
 
-    def settled(self, answers: Answers, pairs: Pairs) -> Array:
+    def settled(self, answers: Answers, pairs: Pairs) -> Bools:
         """Whether the answers speak of each pair of records, or imply its answer."""
         labelled, asked = self._training_pairs(answers)
         return np.asarray(implied(len(self.records), pairs, labelled) | asked.holds(pairs))

@@ -11,9 +11,9 @@ import polars as pl
 from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.options.rows import Explain
 from samewise.api.results import Result
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.options import listed, takes
-from samewise.core.pairs import Pairs
 from samewise.core.threads import thread_limit
 from samewise.core.wording import shown
 from samewise.resolve.config import Config
@@ -87,7 +87,7 @@ def explain(call: Explain) -> Explanation:
         probability=account.probability,
         match=account.match,
         compared=account.compared,
-        summary=Summary(headline=shown(account.headline), details=reasons, doubts=()),
+        summary=Summary(shown(account.headline), details=reasons),
         _account=account,
     )
 

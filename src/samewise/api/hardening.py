@@ -14,7 +14,7 @@ from samewise.core.options import takes
 from samewise.core.progress import advancing
 from samewise.core.threads import thread_limit
 from samewise.core.wording import count_of
-from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.pages.report.notebook import ROWS, Summarised, notebook_html
 from samewise.pages.report.page import check_report
 from samewise.records.baskets import from_fields, number_items
 from samewise.records.cells import Cells, split_cells
@@ -39,15 +39,12 @@ _MAX_WITNESSES = 12  # Other columns that are read for the company that values k
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Hardened:
+class Hardened(Summarised):
     """Both tables are in the caller's kind of frame; Polars for a path."""
 
     table: Any
     mapping: Any  # field, value, usual, count, usual_count, why, similarity: a row a variant.
     summary: Summary
-
-    def __repr__(self) -> str:
-        return str(self.summary)
 
     def _repr_html_(self) -> str:
         rows = read_table(self.mapping[:ROWS])
@@ -203,4 +200,4 @@ def _summarise(
     headline = f"{count_of(len(used), 'variant')} replaced, in {count_of(touched, 'cell')}."
     if used.is_empty():
         headline = "No variants found: the table is unchanged."
-    return Summary(headline=headline, details=details, doubts=tuple(doubts))
+    return Summary(headline, details=details, doubts=tuple(doubts))

@@ -1,10 +1,12 @@
-"""From the options of a call to its job."""
+"""From the options of a call to its job, and to the engine that runs it."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from os import PathLike
 
-from samewise.api.options.shared import Configured
+from samewise.api.options.shared import Configured, OnEngine
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath, Source, Sources, locate
 from samewise.core.options import Options, listed
@@ -58,3 +60,21 @@ def inputs_of(call: Options, config: Config) -> list[object]:
         *(one for name in names for one in listed(vars(call).get(name))),
         *config.files.values(),
     ]
+
+
+def on_spark(call: OnEngine, *sources: object) -> bool:
+    """Whether the engine is Spark, by choice or because a table is a Spark DataFrame."""
+    engine, master = call.engine, call.master
+    if engine not in (None, "local", "spark"):
+        raise InputError(f"engine must be local or spark, not {engine!r}.")
+    sql = sys.modules.get("pyspark.sql")
+    frames = sql is not None and any(isinstance(source, sql.DataFrame) for source in sources)
+    if frames and engine == "local":
+        raise InputError("The local engine cannot read a Spark DataFrame. Give its toArrow().")
+    if frames and master is not None:
+        raise InputError("A Spark DataFrame has its cluster already. Leave the master out.")
+    if master is not None and engine != "spark":
+        raise InputError("A master is an address for Spark. Choose that engine, or leave it out.")
+    if engine == "spark" and not all(map(find_spec, ("pyspark", "pyarrow"))):
+        raise InputError("The Spark engine is an extra. Install samewise[spark].")
+    return frames or engine == "spark"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
-from samewise.core.pairs import Pairs
 from samewise.geo.positions import geometry_of, position_columns
-from samewise.records.field import Field, position_of
+from samewise.records import Field, position_of
 from samewise.resolve.merge import Merged
 from samewise.tables import check_output, free_name, geometry_in, is_geometry, is_map
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import InputError
 from samewise.core.locations import BasketSource, FilePath
 from samewise.core.progress import advancing
@@ -25,18 +25,18 @@ from samewise.mining.prediction import Triggers, predict
 from samewise.mining.similar import Similar
 from samewise.mining.soft import SoftBaskets
 from samewise.mining.splits import ANTECEDENT, CONSEQUENT, WHOLE
-from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.pages.report.notebook import ROWS, Summarised, notebook_html
 from samewise.pages.report.page import check_report
 from samewise.resolve.summary import Summary
 from samewise.tables import holds_lists, to_kind_of, write_table
 
-Writer = Callable[[Array], pl.Series]  # Makes a column of itemsets.
+Writer = Callable[[Ints], pl.Series]  # Makes a column of itemsets.
 _MLXTEND = (*USUAL, "zhangs_metric", "jaccard", "certainty", "kulczynski")
 _FIELDS_LISTED = 12
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class _Result:
+class _Result(Summarised):
     source: Any  # The caller's input, for its kind of frame.
     display: Display
     threads: int | None
@@ -58,10 +58,6 @@ class _Result:
         with thread_limit(self.threads):
             return self._rows(self.display.text)
 
-    @property
-    def summary(self) -> Summary:
-        raise NotImplementedError
-
     def write(self, path: FilePath) -> None:
         """Parquet and JSON Lines get `frame`, and the flat formats `text`."""
         with advancing("Writing"):
@@ -72,9 +68,6 @@ class _Result:
 
     def _head(self) -> "_Result":
         raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return str(self.summary)
 
     def _repr_html_(self) -> str:
         return notebook_html(self.summary, self._head().text)
@@ -111,7 +104,7 @@ class _Mined(_Result):
             return None
         return float(Context(3, ROUND_FLOOR).create_decimal(str(count / self.found.records)))
 
-    @property
+    @cached_property
     def summary(self) -> Summary:
         baskets, variants, least = self.soft.baskets, self.soft.variants, self.found.least
         ways = variants.measures if variants else ["exact"] * len(baskets.fields)
@@ -138,12 +131,12 @@ class _Mined(_Result):
                 "the fields, the separator and, if a basket spans rows, the basket column."
             )
         headline = f"{count_of(len(self), self.noun)} in {count_of(len(baskets), 'record')}."
-        return Summary(headline=headline, details=details, doubts=tuple(doubts))
+        return Summary(headline, details=details, doubts=tuple(doubts))
 
     def _head(self) -> _Result:
         return replace(self, found=self.found[:ROWS])
 
-    def _counted(self, measures: dict[str, Array]) -> pl.DataFrame:
+    def _counted(self, measures: dict[str, Floats]) -> pl.DataFrame:
         """The count, `measures`, and for soft mining the exact count and support beside them."""
         found, baskets = self.found, self.soft.baskets
         counts = found.supports if self.soft.weighted else found.supports.astype(np.int64)
@@ -158,7 +151,7 @@ class _Mined(_Result):
             }
         return pl.DataFrame(columns | measures)
 
-    def _frozen(self, itemsets: Array) -> list[frozenset[str]]:
+    def _frozen(self, itemsets: Ints) -> list[frozenset[str]]:
         names = self.display.names(itemsets, self.display.qualified(self.display.values))
         return list(map(frozenset, names.to_list()))
 
@@ -266,7 +259,7 @@ class Predictions(_Result):
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
+    @cached_property
     def summary(self) -> Summary:
         mined = self.rules.summary
         headline = (
@@ -274,7 +267,7 @@ class Predictions(_Result):
             f"{count_of(self.record_count, 'record')}."
         )
         details = {"Rules": mined.headline.removesuffix(".")} | mined.details
-        return Summary(headline=headline, details=details, doubts=mined.doubts)
+        return Summary(headline, details=details, doubts=mined.doubts)
 
     def _head(self) -> _Result:
         return replace(self, ids=self.ids[:ROWS], reasons=self.reasons[:ROWS])

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from samewise.api.engines import on_spark
+from samewise.api.jobs import on_spark
 from samewise.api.mined import Itemsets, Predictions, Rules, check_per_record
 from samewise.api.miners import mine
 from samewise.api.options.items import Mine, MineItemsets, MineRules, Predict

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath, locate
-from samewise.core.pairs import Pairs
 from samewise.resolve.cluster.rows import RowLinks
 from samewise.resolve.job import Job
 from samewise.resolve.labels.files import holds_answers
@@ -66,7 +65,7 @@ class ReviewBand:
         return question_table(job, rows[~settled], probability[band][~settled])
 
 
-def question_table(job: Job, rows: Pairs, probability: Array) -> pl.DataFrame:
+def question_table(job: Job, rows: Pairs, probability: Floats) -> pl.DataFrame:
     """Pairs for a person to judge: a labels table with `match` blank, and the rows' values."""
     ours = job.labels_frame(rows)
     ours.insert_column(3, pl.Series("probability", probability.round(4)))

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from samewise.api.engines import on_spark
-from samewise.api.jobs import config_of, inputs_of, read_job
+from samewise.api.jobs import config_of, inputs_of, on_spark, read_job
 from samewise.api.maps import Shapes
-from samewise.api.merged import MergedRecords
 from samewise.api.options.rows import Dedupe, Link, Resolve
 from samewise.api.pair_tables import ReviewBand, link_table
-from samewise.api.results import Outputs, Result
+from samewise.api.results import MergedRecords, Outputs, Result
 from samewise.core.errors import InputError
 from samewise.core.locations import Source
 from samewise.core.options import listed, takes

@@ -7,22 +7,26 @@ from typing import Any
 
 import polars as pl
 
+from samewise.api.maps import Shapes
+from samewise.core.arrays import Ints
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath, Source
 from samewise.core.progress import advancing
 from samewise.core.threads import thread_limit
-from samewise.pages.report.notebook import ROWS, first_duplicates, notebook_html
+from samewise.pages.report.notebook import Summarised, first_duplicates, notebook_html
 from samewise.pages.report.page import check_report
 from samewise.resolve.config import Config
+from samewise.resolve.merge import Merged, Merger
 from samewise.resolve.model import Model
 from samewise.resolve.pipeline import Fitted
 from samewise.resolve.run import Run
 from samewise.resolve.summary import Findings, Summary
-from samewise.tables import check_output, check_writable, read_table, write_table
+from samewise.tables import check_output, check_writable, write_table
+from samewise.tables.frames import to_kind_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Result:
+class Result(Summarised):
     table: Any  # In the caller's kind of frame; Polars for a path.
     model: Model
     config: Config  # Every setting, with the guesses filled in.
@@ -37,13 +41,30 @@ class Result:
             raise InputError("Only the result of `dedupe` or `link` has merged records.")
         return self.merging()
 
-    def __repr__(self) -> str:
-        return str(self.summary)
-
     def _repr_html_(self) -> str:
         if self.run and (rows := first_duplicates(self.run)) is not None:
             return notebook_html(self.summary, rows, "The first duplicates in .table, by cluster.")
-        return notebook_html(self.summary, read_table(self.table[:ROWS]))
+        return super()._repr_html_()
+
+
+@dataclass(frozen=True)
+class MergedRecords:
+    merger: Merger
+    entity: Ints
+    like: Source  # The caller's table, for its kind of frame.
+    threads: int | None
+
+    @cached_property
+    def _merged(self) -> Merged:
+        with thread_limit(self.threads), advancing("Merging"):
+            return self.merger.merge(self.entity)
+
+    def table(self) -> Any:
+        return to_kind_of(self._merged.table, self.like)
+
+    def write(self, path: FilePath | None, shapes: Shapes) -> None:
+        if path is not None:
+            write_table(self._merged.table, path, shapes.for_records(self._merged))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,9 @@ import polars as pl
 from samewise.core.wording import count_of, shown_header
 from samewise.engines.store import identity
 from samewise.engines.store.matches import Match
-from samewise.pages.report.notebook import ROWS, notebook_html
+from samewise.pages.report.notebook import Summarised
 from samewise.resolve.summary import Summary
-from samewise.tables import free_name, read_table, to_kind_of, with_columns_like
+from samewise.tables import free_name, to_kind_of, with_columns_like
 
 _MATCH = {
     "cluster_id": pl.Int64,
@@ -24,25 +24,14 @@ _MATCH = {
 _HISTORY = {"at": pl.String, "change": pl.String, "cluster_id": pl.Int64, "successor": pl.Int64}
 
 
-class _Shown:
-    table: Any
-    summary: Summary
-
-    def __repr__(self) -> str:
-        return str(self.summary)
-
-    def _repr_html_(self) -> str:
-        return notebook_html(self.summary, read_table(self.table[:ROWS]))
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Stored(_Shown):
+class Stored(Summarised):
     table: Any  # In the caller's kind of frame; Polars if none was given.
     changes: pl.DataFrame  # The merges, splits and removals of entities, in order.
     summary: Summary
 
 
-class Found(_Shown):
+class Found(Summarised):
     """`matches` has a list for each record, from the likeliest entity down.
 
     The table and the summary are made only when asked for, since they cost as much as a lookup.
@@ -77,7 +66,7 @@ class Found(_Shown):
         return as_given(self._like, self._rows, self.frame)
 
     @cached_property
-    def summary(self) -> Summary:  # type: ignore[override]
+    def summary(self) -> Summary:
         known = sum(bool(own) and own[0].match for own in self.matches)
         doubts = []
         if self._missing:
@@ -89,7 +78,7 @@ class Found(_Shown):
                 "lists the others."
             )
         headline = f"{known:,} of {count_of(len(self.matches), 'record')} matched an entity."
-        return Summary(headline=headline, details={}, doubts=tuple(doubts))
+        return Summary(headline, doubts=tuple(doubts))
 
 
 def _line(match: Match) -> tuple[Any, ...]:

@@ -161,7 +161,7 @@ class Store:
         )
         if records is None:
             headline = "The labels are kept."
-        summary = Summary(headline=headline, details=ids_in_words(changes), doubts=grown)
+        summary = Summary(headline, details=ids_in_words(changes), doubts=grown)
         table = as_given(records, given, frame)
         return Stored(table=table, changes=changes_table(changes), summary=summary)
 
@@ -181,7 +181,7 @@ class Store:
         with advancing("Erasing"):
             self._file.erase()
         headline = f"{count_of(len(wanted), 'row')} removed and erased."
-        summary = Summary(headline=headline, details=ids_in_words(changes), doubts=())
+        summary = Summary(headline, details=ids_in_words(changes))
         return Stored(table=changes_table(changes), changes=changes_table(changes), summary=summary)
 
     @method_takes(Refit)
@@ -220,7 +220,7 @@ class Store:
             write_table(changes_table(history), changes)
         things = count_of(pl.Series(cluster).n_unique(), "entity", "entities")
         headline = f"{count_of(rows.height, 'row')} in {things}."
-        summary = Summary(headline=headline, details=ids_in_words(history), doubts=grown)
+        summary = Summary(headline, details=ids_in_words(history), doubts=grown)
         return Stored(table=frame, changes=changes_table(history), summary=summary)
 
     def successor(self, cluster_id: int) -> int | None:
@@ -244,7 +244,7 @@ class Store:
             write_table(frame, output)
         fate = f"has {count_of(len(rows), 'row')}" if now else "is gone: its rows were removed"
         merged = f"was merged into {now}, which " if now not in (None, cluster_id) else ""
-        summary = Summary(headline=f"Entity {cluster_id} {merged}{fate}.", details={}, doubts=())
+        summary = Summary(f"Entity {cluster_id} {merged}{fate}.")
         return Stored(table=frame, changes=changes_table(history), summary=summary)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.options.rows import Score, Train
 from samewise.api.results import Outputs, Result
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.options import takes
-from samewise.core.pairs import Pairs
 from samewise.core.threads import thread_limit
 from samewise.resolve.labels.files import read_pairs
 from samewise.resolve.run import train_model

@@ -1,26 +1,18 @@
 """Declare an option once, for the function, the command, the config and the reference.
 
-A group of options is a class whose fields are annotated with an `Option`. A verb's class inherits
+A group of options is a class whose fields are each made by `option`. A verb's class inherits
 the groups that it takes, and `takes` makes its constructor the verb's signature.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import partial, wraps
 from inspect import Parameter, cleandoc, get_annotations, signature
 from textwrap import fill, indent
-from typing import (
-    Annotated,
-    Any,
-    ClassVar,
-    Concatenate,
-    ForwardRef,
-    NamedTuple,
-    ParamSpec,
-    TypeVar,
-    dataclass_transform,
-    get_args,
-    get_origin,
+from typing import Any, ClassVar, Concatenate, NamedTuple, ParamSpec, TypeVar, dataclass_transform
+
+PARAMETERS = (
+    "\n\nParameters\n----------\n"  # What starts the part of a docstring that is made here.
 )
 
 Given = ParamSpec("Given")
@@ -29,28 +21,32 @@ Owner = TypeVar("Owner")
 Returned = TypeVar("Returned")
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     help: str
     takes: str = ""  # What stands for the value in the command's help. A FILE is a path.
-    see: str = ""  # The page of the manual that says more.
     argument: bool = False  # Whether the command takes it by its place.
-    repeatable: bool = False  # A `Sequence[str]` is so anyway.
+    repeatable: bool = False
     variable: str | None = None  # Of the environment, which the command also reads.
 
 
-class Declared(NamedTuple):
-    name: str
-    type: Any  # Text, if it names what is too slow to import for the command's help.
-    default: Any  # `Parameter.empty` if it is required.
-    option: Option
-
-    @property
-    def repeatable(self) -> bool:
-        return self.option.repeatable or self.type == Sequence[str]
+def option(*about: str, default: Any = None, **more: Any) -> Any:
+    """A field of a group, given the parts of its `Option`."""
+    return field(default=default, metadata={Option: Option(*about, **more)})  # type: ignore[arg-type]
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
+def required(*about: str, **more: Any) -> Any:
+    return option(*about, default=MISSING, **more)
+
+
+def repeated(*about: str) -> Any:
+    return option(*about, default=(), repeatable=True)
+
+
+def flag(help: str) -> Any:
+    return option(help, default=False)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(required,))
 class Options:
     """Each subclass is a frozen dataclass. A `Sequence[str]` may be given as one string."""
 
@@ -62,7 +58,7 @@ class Options:
         cls.__doc__ = doc or cls.__name__  # Else `dataclass` would take time to write one.
         dataclass(cls, frozen=True, kw_only=kw_only, eq=eq, repr=repr)
         cls.__doc__ = doc
-        cls._lists = [own.name for own in declared_in(cls) if own.type == Sequence[str]]
+        cls._lists = [own.name for own in fields(cls) if own.type == Sequence[str]]
 
     def __post_init__(self) -> None:
         for name in self._lists:
@@ -81,19 +77,18 @@ class Options:
         }
 
 
-def declared_in(group: type[Options]) -> list[Declared]:
-    """The positional ones in order; then the group's own, and those of each base in turn."""
-    found = {field.name: field for field in fields(group)}
-    names = [name for name, field in found.items() if not field.kw_only]
+def declared_in(group: type[Options]) -> list[tuple[Parameter, Option]]:
+    """The positional ones in order; then the group's own, and those of each base in turn.
+
+    An annotation is text where it names what is too slow to import for the command's help.
+    """
+    parameters, found = (
+        signature(group).parameters,
+        {own.name: own.metadata for own in fields(group)},
+    )
+    names = [name for name, own in parameters.items() if own.kind is not own.KEYWORD_ONLY]
     names += [name for cls in group.__mro__ for name in get_annotations(cls)]
-    declared = []
-    for field in (found[name] for name in dict.fromkeys(names) if name in found):
-        if get_origin(field.type) is Annotated:
-            kind, option = get_args(field.type)
-            kind = kind.__forward_arg__ if isinstance(kind, ForwardRef) else kind
-            default = Parameter.empty if field.default is MISSING else field.default
-            declared.append(Declared(field.name, kind, default, option))
-    return declared
+    return [(parameters[n], found[n][Option]) for n in dict.fromkeys(names) if found.get(n)]
 
 
 def takes(
@@ -110,7 +105,7 @@ def method_takes(
 
 
 def _taking(group: Any, first: int, body: Callable[..., Any]) -> Any:
-    declared, own, places = declared_in(group), signature(body), signature(group).parameters
+    declared, own = declared_in(group), signature(body)
 
     @wraps(body)
     def verb(*given: Any, **named: Any) -> Any:
@@ -122,9 +117,9 @@ def _taking(group: Any, first: int, body: Callable[..., Any]) -> Any:
             ) from None
         return body(*given[:first], call)
 
-    shown = [places[each.name].replace(annotation=each.type) for each in declared]
-    lines = [f"{each.name}\n{indent(fill(each.option.help, 90), ' ' * 4)}" for each in declared]
-    verb.__doc__ = "\n".join([cleandoc(body.__doc__ or ""), "", "Parameters", "-" * 10, *lines])
+    shown = [parameter for parameter, _ in declared]
+    lines = [f"{each.name}\n{indent(fill(about.help, 90), ' ' * 4)}" for each, about in declared]
+    verb.__doc__ = cleandoc(body.__doc__ or "") + PARAMETERS + "\n".join(lines)
     verb.__annotations__ = {p.name: p.annotation for p in shown} | {"return": own.return_annotation}
     vars(verb)["__signature__"] = own.replace(parameters=[*own.parameters.values()][:first] + shown)
     return verb

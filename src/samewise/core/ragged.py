@@ -4,25 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.kernels import inlined, kernel
 
 
 class Ragged(NamedTuple):
-    offsets: Array  # int64. Row r is entries[offsets[r]:offsets[r + 1]].
-    entries: Array  # int32
+    offsets: Ints  # int64. Row r is entries[offsets[r]:offsets[r + 1]].
+    entries: Ints  # int32
 
 
 @inlined
-def row(rows: Ragged, number: int) -> Array:
+def row(rows: Ragged, number: int) -> Ints:
     return rows.entries[rows.offsets[number] : rows.offsets[number + 1]]
 
 
-def sizes_of(rows: Ragged, numbers: Array) -> Array:
+def sizes_of(rows: Ragged, numbers: Ints) -> Ints:
     return np.asarray(rows.offsets[numbers + 1] - rows.offsets[numbers])
 
 
-def take_rows(rows: Ragged, numbers: Array) -> Ragged:
+def take_rows(rows: Ragged, numbers: Ints) -> Ragged:
     """Those rows, in that order.
 
     >>> take_rows(Ragged(np.array([0, 2, 3]), np.int32([5, 6, 7])), np.array([1, 0])).entries
@@ -37,7 +37,7 @@ def transposed(rows: Ragged, width: int) -> Ragged:
 
 
 @kernel
-def _take(rows: Ragged, numbers: Array) -> tuple[Array, Array]:
+def _take(rows: Ragged, numbers: Ints) -> tuple[Ints, Ints]:
     offsets = np.zeros(len(numbers) + 1, np.int64)
     for at, number in enumerate(numbers):
         offsets[at + 1] = offsets[at] + rows.offsets[number + 1] - rows.offsets[number]
@@ -50,7 +50,7 @@ def _take(rows: Ragged, numbers: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _transpose(rows: Ragged, width: int) -> tuple[Array, Array]:
+def _transpose(rows: Ragged, width: int) -> tuple[Ints, Ints]:
     ends = np.zeros(width + 2, np.int64)  # Shifted by one, so that filling leaves the offsets.
     for entry in rows.entries:
         ends[np.uint32(entry + 2)] += 1

@@ -2,5 +2,3 @@
 
 from samewise.evaluation.accuracy import Accuracy
 from samewise.evaluation.results import evaluate_result
-
-__all__ = ["Accuracy", "evaluate_result"]

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers, Pairs, Strings
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 
 RECALL_LEVELS = np.arange(1, 21) / 20
 
@@ -17,8 +16,8 @@ RECALL_LEVELS = np.arange(1, 21) / 20
 class Curve:
     """A point for each score at which the clusters change, from the highest score down."""
 
-    precision: Array
-    recall: Array
+    precision: Floats
+    recall: Floats
 
     @property
     def max_f(self) -> float:
@@ -26,13 +25,13 @@ class Curve:
         total = np.maximum(self.precision + self.recall, 1e-300)
         return float((2 * self.precision * self.recall / total).max(initial=0))
 
-    def interpolated(self) -> Array:
+    def interpolated(self) -> Floats:
         """For each of `RECALL_LEVELS`, the best precision at that recall or more, or else 0."""
         reached = self.recall >= RECALL_LEVELS[:, None]
         return np.asarray((self.precision * reached).max(axis=1, initial=0))
 
 
-def closure_curve(pairs: Pairs, scores: Array, entities: Array) -> Curve:
+def closure_curve(pairs: Pairs, scores: Numbers, entities: Ints | Strings) -> Curve:
     """Trace the curve for records whose true entities are `entities`.
 
     Pairs of equal score are accepted together, since no threshold could part them.

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers, Pairs, Strings
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.evaluation.curves import Curve, closure_curve
 from samewise.evaluation.significance import p_of_gain
 
@@ -16,9 +15,9 @@ from samewise.evaluation.significance import p_of_gain
 class Fold:
     """All that a method is told. Pairs number the rows by their places in `train` or `test`."""
 
-    train: Array  # Row numbers.
+    train: Ints  # Row numbers.
     duplicates: Pairs  # Every true pair of the training rows.
-    test: Array
+    test: Ints
     pairs: Pairs  # Every pair of the test rows.
 
 
@@ -33,7 +32,7 @@ class Trial:
         """The mean of the folds' maximum F-measures."""
         return float(np.mean([curve.max_f for curve in self.curves]))
 
-    def precision(self) -> Array:
+    def precision(self) -> Floats:
         """The mean of the folds' interpolated precisions, at each of `RECALL_LEVELS`."""
         return np.asarray(np.mean([curve.interpolated() for curve in self.curves], axis=0))
 
@@ -44,7 +43,7 @@ class Trial:
 
 
 def cross_validate(
-    entities: Array, score: Callable[[Fold], Array], *, folds: int = 10, seed: int = 0
+    entities: Ints | Strings, score: Callable[[Fold], Numbers], *, folds: int = 10, seed: int = 0
 ) -> Trial:
     """Let `score` learn from all folds but one and score that one's `pairs`, for each in turn."""
     fold_of_row = split_by_entity(entities, folds, seed)
@@ -56,7 +55,7 @@ def cross_validate(
     return Trial(tuple(curves))
 
 
-def split_by_entity(entities: Array, folds: int, seed: int) -> Array:
+def split_by_entity(entities: Ints | Strings, folds: int, seed: int) -> Ints:
     """Give each row its fold. Entities are dealt at random, those with duplicates first."""
     _, of_row, sizes = np.unique(entities, return_inverse=True, return_counts=True)
     if not 2 <= folds <= (repeated := np.count_nonzero(sizes > 1)):
@@ -72,7 +71,7 @@ def _all_pairs(count: int) -> Pairs:
     return Pairs(*(side.astype(np.int32) for side in np.triu_indices(count, 1)))
 
 
-def _true_pairs(entities: Array) -> Pairs:
+def _true_pairs(entities: Ints | Strings) -> Pairs:
     _, of_row = np.unique(entities, return_inverse=True)
     pairs = _all_pairs(len(entities))
     return pairs[of_row[pairs.left] == of_row[pairs.right]]

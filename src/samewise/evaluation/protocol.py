@@ -4,20 +4,25 @@ Every pair of a fold is scored, so they suit tables of up to a few thousand rows
 """
 
 from collections.abc import Sequence
+from typing import TypeVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.evaluation.folds import Fold, Trial, cross_validate
+from samewise.records import Records
 from samewise.records.guessing import all_together, infer_fields
-from samewise.records.records import Records, intern
+from samewise.records.records import intern
 from samewise.resolve.blocking.sorted_keys import choose_keys, information_of
 from samewise.resolve.blocking.sources import find_candidates
 from samewise.resolve.learn.labelled import Labelled
-from samewise.resolve.methods.marlin.scorer import MarlinScorer
+from samewise.resolve.methods.marlin import MarlinScorer
 from samewise.similarity.measure import Measure
+
+Item = TypeVar("Item", bound=np.generic)
 
 
 def field_trial(
@@ -27,7 +32,7 @@ def field_trial(
     _check(len(values), entities)
     texts = values.drop_nulls().to_numpy()
 
-    def score(fold: Fold) -> Array:
+    def score(fold: Fold) -> Floats:
         train, test = texts[fold.train], texts[fold.test]
         matches = sorted(set(zip(*_sides(train, fold.duplicates), strict=True)))
         fitted = measure.fit(*zip(*matches, strict=True), corpus=train)
@@ -59,11 +64,11 @@ def record_trial(
     if whole_record:
         fields.append(all_together(fields))
 
-    def as_records(rows: Array, pairs: Pairs) -> tuple[Records, Pairs]:
+    def as_records(rows: Ints, pairs: Pairs) -> tuple[Records, Pairs]:
         records = intern([table[rows]], fields, keep_apart=[rows])
         return records, Pairs(*_sides(records.of_row, pairs))
 
-    def score(fold: Fold) -> Array:
+    def score(fold: Fold) -> Floats:
         train, duplicates = as_records(fold.train, fold.duplicates)
         pairs = duplicates = duplicates.distinct()
         if look_alikes:
@@ -78,7 +83,7 @@ def record_trial(
     return cross_validate(entities.to_numpy(), score, folds=folds, seed=seed)
 
 
-def _sides(items: Array, pairs: Pairs) -> tuple[Array, Array]:
+def _sides(items: NDArray[Item], pairs: Pairs) -> tuple[NDArray[Item], NDArray[Item]]:
     return items[pairs.left], items[pairs.right]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.errors import InputError
 from samewise.core.kernels import kernel
 from samewise.core.ragged import Ragged, row
@@ -84,16 +84,14 @@ def cross_validate_rules(
     )
 
 
-def tally(
-    records: Ragged, rules: Triggers, firing: Similar, judge: Similar, things: Array
-) -> Tally:
+def tally(records: Ragged, rules: Triggers, firing: Similar, judge: Similar, things: Ints) -> Tally:
     """Rules fire by `firing` and are right by `judge`. Items of equal `things` are one guess."""
     return Tally(*_tally(records, rules, firing, judge, things.astype(np.int32)))
 
 
 @kernel
 def _tally(
-    records: Ragged, rules: Triggers, firing: Similar, judge: Similar, things: Array
+    records: Ragged, rules: Triggers, firing: Similar, judge: Similar, things: Ints
 ) -> tuple[int, int, int, int, int, int]:
     fired = matched = guesses = right = predicted = 0
     marks, held = np.full(len(things), -1, np.int64), np.empty(len(things), np.int32)

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 
 
-def p_of_gain(gains: Array) -> float:
+def p_of_gain(gains: Floats) -> float:
     """A one-tailed t-test that the mean of two or more `gains` is above 0."""
     from scipy.stats import t as student
 

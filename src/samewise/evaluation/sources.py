@@ -5,7 +5,7 @@ from timeit import timeit
 
 import polars as pl
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.evaluation.accuracy import SourceScore
 from samewise.resolve.blocking.sources import find_candidates
 from samewise.resolve.job import Job

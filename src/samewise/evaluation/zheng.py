@@ -8,11 +8,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Numbers, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
-from samewise.records.field import which
-from samewise.records.records import Records
+from samewise.records import Records, which
 from samewise.resolve.job import Job
 from samewise.resolve.learn.forest import bag
 from samewise.resolve.methods.zheng.features import FEATURES, PlaceFeatures
@@ -34,7 +32,7 @@ class Scores(NamedTuple):
     accuracy: float
 
     @classmethod
-    def of(cls, said: Array, match: Array) -> Self:
+    def of(cls, said: Bools, match: Bools) -> Self:
         right = said == match
         groups = (said, match, ~said, ~match, np.ones_like(match))
         return cls(*(float(right[own].mean()) if own.any() else 1.0 for own in groups))
@@ -47,12 +45,12 @@ class Rule(NamedTuple):
     metres: float
 
     @classmethod
-    def search(cls, edits: Array, metres: Array, match: Array) -> Self:
+    def search(cls, edits: Ints, metres: Numbers, match: Bools) -> Self:
         """The most accurate rule of the grid, and of equals the strictest."""
         grid = [cls(int(most), float(limit)) for most in _EDITS for limit in _METRES]
         return max(grid, key=lambda rule: np.count_nonzero(rule.accepts(edits, metres) == match))
 
-    def accepts(self, edits: Array, metres: Array) -> Array:
+    def accepts(self, edits: Ints, metres: Numbers) -> Bools:
         return np.asarray((edits < self.edits) & (metres < self.metres))
 
 
@@ -60,12 +58,12 @@ class Rule(NamedTuple):
 class Study:
     """Every labelled duplicate of a job, and those of its non-duplicates that are candidates."""
 
-    match: Array
-    candidate: Array
-    features: Array
-    identical: Array  # In name and address.
-    edits: Array
-    metres: Array  # NaN for want of a position.
+    match: Bools
+    candidate: Bools
+    features: Floats
+    identical: Bools  # In name and address.
+    edits: Ints
+    metres: Floats  # NaN for want of a position.
 
     @classmethod
     def of(cls, job: Job) -> Self:
@@ -87,7 +85,7 @@ class Study:
             metres=records.geo.neighbours.metres(pairs.left, pairs.right),
         )
 
-    def deal(self, size: int, seed: int) -> tuple[Array, Array]:
+    def deal(self, size: int, seed: int) -> tuple[Ints, Ints]:
         """Draw `size` pairs to train on and as many to test, half of them duplicates.
 
         If there are too few, both sets shrink alike.
@@ -97,14 +95,14 @@ class Study:
         half = min(size, len(yes), len(no)) // 2
         return np.append(yes[:half], no[:half]), np.append(yes[-half:], no[-half:])
 
-    def exact_match(self, test: Array) -> Scores:
+    def exact_match(self, test: Ints) -> Scores:
         return Scores.of(self.identical[test], self.match[test])
 
-    def rule_based(self, train: Array, test: Array) -> tuple[Scores, Rule]:
+    def rule_based(self, train: Ints, test: Ints) -> tuple[Scores, Rule]:
         rule = Rule.search(self.edits[train], self.metres[train], self.match[train])
         return Scores.of(rule.accepts(self.edits[test], self.metres[test]), self.match[test]), rule
 
-    def bagged_trees(self, train: Array, test: Array, features: Sequence[str] = FEATURES) -> Scores:
+    def bagged_trees(self, train: Ints, test: Ints, features: Sequence[str] = FEATURES) -> Scores:
         """A duplicate that is not a candidate counts as missed."""
         columns = np.array([FEATURES.index(name) for name in features])
         forest, _ = bag(self.features[np.ix_(train, columns)], self.match[train])
@@ -112,6 +110,6 @@ class Study:
         return Scores.of(said & self.candidate[test], self.match[test])
 
 
-def _identical(records: Records, pairs: Pairs) -> Array:
+def _identical(records: Records, pairs: Pairs) -> Bools:
     codes = records.codes[:, which(records.fields, lambda kind: kind.names or kind.postal)]
     return np.asarray((codes[pairs.left] == codes[pairs.right]).all(axis=1))

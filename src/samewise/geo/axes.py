@@ -6,18 +6,18 @@ from itertools import combinations, product
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats
 from samewise.core.errors import InputError
 
 _MIN_POINTS = 5  # Fewer say too little about where a table lies.
 
 
-def in_range(degrees: Array) -> Array:
+def in_range(degrees: Floats) -> Bools:
     latitude, longitude = degrees.T
     return np.asarray((np.abs(latitude) <= 90) & (longitude >= -180) & (longitude <= 360))
 
 
-def check_range(degrees: Array, columns: Sequence[str]) -> None:
+def check_range(degrees: Floats, columns: Sequence[str]) -> None:
     """Raise `InputError` if too many of the rows are out of range for that to be chance."""
     known = np.isfinite(degrees).all(axis=1)
     if in_range(degrees)[known].all():
@@ -33,7 +33,7 @@ def check_range(degrees: Array, columns: Sequence[str]) -> None:
         raise _swapped(columns, f"the latitude {swapped[0, 0]:.10g} is not within -90 to 90")
 
 
-def check_inhabited(degrees: Array, columns: Sequence[str]) -> None:
+def check_inhabited(degrees: Floats, columns: Sequence[str]) -> None:
     """Swapping moves the east of the Americas, within range, onto the Antarctic ice."""
     latitude, longitude = _distinct(degrees[in_range(degrees)]).T
     icy = (latitude > -89) & (latitude < -66) & (longitude > -50) & (longitude < 55)
@@ -45,7 +45,7 @@ def check_inhabited(degrees: Array, columns: Sequence[str]) -> None:
         )
 
 
-def check_same_way_round(tables: Sequence[Array], names: Sequence[str]) -> None:
+def check_same_way_round(tables: Sequence[Floats], names: Sequence[str]) -> None:
     """Raise `InputError` if two tables lie far apart, but together once one of them is swapped.
 
     Each is as `read_positions` gives it, and `names` says what to call it.
@@ -86,12 +86,12 @@ def _swapped(columns: Sequence[str], sign: str, more: str = "") -> InputError:
     )
 
 
-def _distinct(degrees: Array) -> Array:
+def _distinct(degrees: Floats) -> Floats:
     both = np.unique(degrees[:, 0] + 1j * degrees[:, 1])
     return np.stack([both.real, both.imag], axis=1)
 
 
-def _overlap(one: Array, other: Array) -> float:
+def _overlap(one: Floats, other: Floats) -> float:
     """The share of one table's rows, whichever is larger, within a degree or so of the other's."""
     cells = [np.floor(degrees + np.array([90, 180])).astype(int) for degrees in (one, other)]
     grids = [np.bincount(c[:, 0] * 360 + c[:, 1] % 360, minlength=181 * 360) for c in cells]
@@ -103,7 +103,7 @@ def _overlap(one: Array, other: Array) -> float:
     return float(max(shares))
 
 
-def _middle(degrees: Array) -> str:
+def _middle(degrees: Floats) -> str:
     return "({:.1f}, {:.1f})".format(*np.median(degrees, axis=0))
 
 

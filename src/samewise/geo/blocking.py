@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.geo.context import Geography
 from samewise.geo.place_attributes import PlaceAttributes, share_a_value, shared_letters
@@ -25,7 +24,7 @@ def calls_for_sparing(geo: Geography) -> bool:
     return around is not None and count > _MANY_PLACES and len(around.order) >= _PLACED * count
 
 
-def alike_neighbours(geo: Geography, words: Words, side: Array | None, *, sparing: bool) -> Pairs:
+def alike_neighbours(geo: Geography, words: Words, side: Ints | None, *, sparing: bool) -> Pairs:
     """Each record's nearest neighbours, and the nearest that share each word of its name.
 
     So the radius follows the density: of all records, and of those with that word. In a link,
@@ -80,16 +79,14 @@ def promising(geo: Geography, pairs: Pairs) -> Pairs:
     return Pairs.join(parallel_map(sift, batches(len(pairs), 30_000)))
 
 
-def _closer(around: SpatialNeighbours, pairs: Pairs) -> Array:
+def _closer(around: SpatialNeighbours, pairs: Pairs) -> Floats:
     """The log of the number of records that are surely closer, or NaN with no position."""
     uncertainty_m = around.uncertainty_between(pairs.left, pairs.right)
     metres = np.maximum(around.metres(pairs.left, pairs.right) - uncertainty_m, 0)
     return np.where(metres == 0, 2.0 * (uncertainty_m > 0), around.log_count(pairs.left, metres))
 
 
-def _by_word(
-    words: Words, around: SpatialNeighbours, places: PlaceAttributes
-) -> tuple[Array, Array]:
+def _by_word(words: Words, around: SpatialNeighbours, places: PlaceAttributes) -> tuple[Ints, Ints]:
     """Each word of each name and its record, sorted by word and then by place."""
     order = around.order[places.name[around.order] >= 0]
     at, word = words.of(places.name[order])

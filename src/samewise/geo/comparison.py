@@ -1,9 +1,11 @@
 """The measurements of a pair that only places have."""
 
-import numpy as np
+from typing import Any
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+import numpy as np
+from numpy.typing import NDArray
+
+from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.geo.context import Geography
 from samewise.geo.place_attributes import PlaceAttributes, annexes, share_a_value, shared_letters
 from samewise.geo.spatial_neighbours import NEIGHBOURS, RANKS, SpatialNeighbours
@@ -50,8 +52,12 @@ OF_ADDRESS = {"same_house", "other_house", "houses_apart", "same_unit", "other_u
 _RESPELT = 0.85
 _NEAR_M, _FARTHEST_M = 20, 20_000
 
+_Measures = dict[str, NDArray[Any]]  # Some are yes or no, and the rest are amounts.
 
-def compare_places(geo: Geography, words: Words, idf: Array, max_idf: float, pairs: Pairs) -> Array:
+
+def compare_places(
+    geo: Geography, words: Words, idf: Floats, max_idf: float, pairs: Pairs
+) -> Floats:
     """Give (measures, pairs), in the order of `OF_PLACE`; no rows for other records.
 
     `words` and `idf` are those of the records' values.
@@ -70,15 +76,15 @@ def compare_places(geo: Geography, words: Words, idf: Array, max_idf: float, pai
     return np.vstack([rows.get(name, blank) for name in OF_PLACE], dtype=np.float32)
 
 
-def credit_respelling(overlap: Array, respelt: Array) -> None:
+def credit_respelling(overlap: Floats, respelt: Bools) -> None:
     """Count the words of `respelt` names as found. `overlap` is (measure, direction, pair)."""
     overlap[Overlap.FOUND][:, respelt] = 0.9 * overlap[Overlap.TOTAL][:, respelt]
     overlap[Overlap.RAREST_LOST : Overlap.RAREST_FOUND_NUMBER, :, respelt] = 0
 
 
 def _of_names(
-    places: PlaceAttributes, words: Words, idf: Array, top: float, pairs: Pairs
-) -> dict[str, Array]:
+    places: PlaceAttributes, words: Words, idf: Floats, top: float, pairs: Pairs
+) -> _Measures:
     names = places.name[np.stack([pairs.left, pairs.right])]
     both = (names >= 0).all(axis=0)
     left, right = np.arange(names.size, dtype=np.int32).reshape(names.shape)
@@ -109,7 +115,7 @@ def _of_names(
     }
 
 
-def _of_kinds(places: PlaceAttributes, pairs: Pairs) -> dict[str, Array]:
+def _of_kinds(places: PlaceAttributes, pairs: Pairs) -> dict[str, Bools]:
     left, right = places.kinds[pairs.left], places.kinds[pairs.right]
     left_adds, right_adds = places.named[pairs.left] & ~right, places.named[pairs.right] & ~left
     both = (left > 0) & (right > 0)
@@ -121,7 +127,7 @@ def _of_kinds(places: PlaceAttributes, pairs: Pairs) -> dict[str, Array]:
     }
 
 
-def _of_numbers(places: PlaceAttributes, pairs: Pairs) -> dict[str, Array]:
+def _of_numbers(places: PlaceAttributes, pairs: Pairs) -> _Measures:
     houses, units = (np.abs(n[pairs.left] - n[pairs.right]) for n in (places.house, places.unit))
     return {
         "same_house": houses == 0,
@@ -133,8 +139,8 @@ def _of_numbers(places: PlaceAttributes, pairs: Pairs) -> dict[str, Array]:
 
 
 def _of_positions(
-    around: SpatialNeighbours, pairs: Pairs, of_names: dict[str, Array]
-) -> dict[str, Array]:
+    around: SpatialNeighbours, pairs: Pairs, of_names: _Measures
+) -> dict[str, Floats]:
     uncertainty_m = around.uncertainty_between(pairs.left, pairs.right)
     metres = around.metres(pairs.left, pairs.right)
     placed = ~np.isnan(metres)
@@ -152,7 +158,7 @@ def _of_positions(
     }
 
 
-def name_tests(place: dict[str, Array]) -> tuple[Array, Array]:
+def name_tests(place: dict[str, Floats]) -> tuple[Bools, Bools]:
     """Which pairs of places are a part and its whole, and which have names that are different.
 
     A name that is found in the other's address alone is that of the building.

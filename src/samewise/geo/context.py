@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs, Structs
 from samewise.core.text.few_texts import texts_of
 from samewise.core.text.texts import Texts
 from samewise.geo.globe import points_of
@@ -35,7 +34,7 @@ class Geography:
 
     @classmethod
     def surveyed(
-        cls, roles: Roles, rows: Interned, side: Array, degrees: Array, usual_m: float | None
+        cls, roles: Roles, rows: Interned, side: Ints, degrees: Floats, usual_m: float | None
     ) -> Self:
         """That of a whole table. `usual_m` is its uncertainty, if a model remembers one."""
         places = read_attributes(roles, rows)
@@ -50,7 +49,7 @@ class Geography:
         return cls(places, around, Discount(places.name_field, doc_freq))
 
     @classmethod
-    def of(cls, roles: Roles, rows: Interned, contexts: Array | None = None) -> Self:
+    def of(cls, roles: Roles, rows: Interned, contexts: Structs | None = None) -> Self:
         """That of some records, with their `contexts` if they have positions.
 
         They score as in their table, but do not know their neighbours and cannot be searched.
@@ -72,7 +71,7 @@ class Geography:
             return cls(None, around)
         return cls(places, around, Discount(places.name_field, contexts["doc_freq"].copy()))
 
-    def contexts(self) -> Array | None:
+    def contexts(self) -> Structs | None:
         """A `GEO_CONTEXT` for each record, if a field is a position."""
         if self.neighbours is None:
             return None
@@ -83,13 +82,13 @@ class Geography:
             contexts["doc_freq"] = self.discount.doc_freq
         return contexts
 
-    def metres(self, pairs: Pairs) -> Array:
+    def metres(self, pairs: Pairs) -> Floats:
         """How far apart each two records are, or NaN."""
         around = self.neighbours
         return around.metres(pairs.left, pairs.right) if around else np.full(len(pairs), np.nan)
 
 
-def intern_positions(degrees: Array) -> tuple[Texts, Array]:
+def intern_positions(degrees: Floats) -> tuple[Texts, Ints]:
     """An empty text for each distinct position, to the centimetre; and each row's number, or -1."""
     known = np.flatnonzero(~np.isnan(degrees[:, 0]))
     north, east = np.rint((degrees[known] + [90, 180]) * 1e7).astype(np.int64).T
@@ -98,7 +97,7 @@ def intern_positions(degrees: Array) -> tuple[Texts, Array]:
     return texts_of([""] * len(distinct)), codes
 
 
-def site_codes(roles: Roles, codes: Array, places: PlaceAttributes | None) -> tuple[Array, ...]:
+def site_codes(roles: Roles, codes: Ints, places: PlaceAttributes | None) -> tuple[Ints, ...]:
     """A number for each record's point, name, house and phone, or -1."""
     blank = np.full(len(codes), -1)
     name = codes[:, roles.names[0]] if roles.names else np.arange(len(codes))

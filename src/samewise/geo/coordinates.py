@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Strings
 from samewise.tables import as_text, is_geometry, shapes_in
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
@@ -32,7 +32,7 @@ SHAPE = (  # WKT, or the hexadecimal WKB that PostGIS exports.
 )
 
 
-def read_axes(first: pl.Series, second: pl.Series) -> Array:
+def read_axes(first: pl.Series, second: pl.Series) -> Floats:
     """Give (rows, 2) from a latitude and a longitude, with NaN for a cell that is no angle.
 
     Where a row's compass letters say that the two stand the other way round, they are believed.
@@ -49,7 +49,7 @@ def read_axes(first: pl.Series, second: pl.Series) -> Array:
     return degrees
 
 
-def read_pairs(column: pl.Series, *, longitude_first: bool) -> Array:
+def read_pairs(column: pl.Series, *, longitude_first: bool) -> Floats:
     """Give (rows, 2) from cells that each hold two angles."""
     text = _plain(as_text(column)).str.strip_chars("()[]{} ")
     degrees = np.full((len(text), 2), np.nan)
@@ -67,14 +67,14 @@ def is_box(column: pl.Series) -> bool:
     return isinstance(dtype, pl.Struct) and {field.name for field in dtype.fields} >= _CORNERS
 
 
-def read_boxes(column: pl.Series) -> Array:
+def read_boxes(column: pl.Series) -> Floats:
     """Give (rows, 2), y and then x, of the middle of each box."""
     sides = column.alias("").struct.unnest()
     corners = [read_axes(sides[f"y{end}"], sides[f"x{end}"]) for end in ("min", "max")]
     return np.asarray(np.mean(corners, axis=0))
 
 
-def read_shapes(column: pl.Series) -> Array:
+def read_shapes(column: pl.Series) -> Floats:
     """Give (rows, 2), y and then x, of a point that lies on each shape."""
     degrees = np.full((len(column), 2), np.nan)
     column = column.alias("")
@@ -99,7 +99,7 @@ def _plain(text: pl.Series) -> pl.Series:
     return plain.str.to_uppercase().str.strip_chars_start("' ")
 
 
-def _angles(column: pl.Series) -> tuple[Array, Array]:
+def _angles(column: pl.Series) -> tuple[Floats, Strings]:
     """Each cell's degrees, and the axis that its letter names: "N", "E" or ""."""
     cells = (column if column.dtype.is_numeric() else as_text(column)).alias("")
     numbers = cells.cast(pl.Float64, strict=False)

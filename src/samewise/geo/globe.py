@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Numbers
 
 EARTH_RADIUS_M = 6_371_008.8
 
 
-def points_of(degrees: Array) -> Array:
+def points_of(degrees: Numbers) -> Floats:
     """Give (positions, 3), in metres from the Earth's centre, for latitudes and longitudes."""
     latitude, longitude = np.radians(degrees).T
     level = np.cos(latitude)
@@ -15,7 +15,7 @@ def points_of(degrees: Array) -> Array:
     return np.asarray(EARTH_RADIUS_M * np.stack(axes, axis=1))
 
 
-def metres_between(left: Array, right: Array) -> Array:
+def metres_between(left: Floats, right: Floats) -> Floats:
     """The straight line between points: within 0.1% of the way over the ground up to 1,000 km.
 
     >>> west, east = points_of(np.array([[0, 179.9995], [0, -179.9995]]))

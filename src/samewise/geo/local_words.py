@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.kernels import kernel
 from samewise.core.threads import batches, parallel_map
 from samewise.geo.place_attributes import Roles
@@ -11,7 +11,7 @@ from samewise.similarity.words import Interned
 MAX_WORDS = 24
 
 
-def local_doc_freq(roles: Roles, rows: Interned, near: Array) -> Array:
+def local_doc_freq(roles: Roles, rows: Interned, near: Ints) -> Ints:
     """Count the neighbours, listed in `near`, whose name or address holds each word of a name.
 
     Neighbours with the very same name are not counted, since they may be the same place.
@@ -30,7 +30,7 @@ def local_doc_freq(roles: Roles, rows: Interned, near: Array) -> Array:
 
 @kernel
 def _count(
-    first: int, values: Array, starts: Array, ids: Array, near: Array, place: Array, doc_freq: Array
+    first: int, values: Ints, starts: Ints, ids: Ints, near: Ints, place: Ints, doc_freq: Ints
 ) -> None:
     """`place` is all 0, and marks the words of one name at a time."""
     for row in range(len(doc_freq)):

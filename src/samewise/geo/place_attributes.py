@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, runs_of
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs, runs_of
 from samewise.core.text.folding import romanise, standardised
 from samewise.core.text.texts import Forms, Texts
 from samewise.core.text.word_lists import word_groups
@@ -18,6 +17,8 @@ from samewise.similarity.words import Interned
 
 _MAX_LETTERS = 60
 _UNIT = r"\b(?:ste|unit|apt|flat|fl|level|room|shop|stall) (\w*\d\w*)|(\d+) [室楼层階]"
+
+_Read = TypeVar("_Read", Ints, Floats)
 
 
 class Roles(NamedTuple):
@@ -37,25 +38,25 @@ class PlaceAttributes:
     """Arrays by record."""
 
     name_field: int
-    name: Array  # The number of the name's value, or -1.
-    contacts: Array  # (records, fields): likewise, of the ways to reach it,
-    phones: Array  # and of those among them that belong to one site.
-    letters: Array  # uint64 (records, 4): the trigrams of the romanised name, hashed to bits
-    named: Array  # uint64: the kinds of place that the name mentions, as bits
-    kinds: Array  # The same, with those that a category mentions.
-    house: Array  # float32: the house number, or NaN
-    unit: Array  # float32: the number of the suite, floor or the like, or NaN
+    name: Ints  # The number of the name's value, or -1.
+    contacts: Ints  # (records, fields): likewise, of the ways to reach it,
+    phones: Ints  # and of those among them that belong to one site.
+    letters: Ints  # uint64 (records, 4): the trigrams of the romanised name, hashed to bits
+    named: Ints  # uint64: the kinds of place that the name mentions, as bits
+    kinds: Ints  # The same, with those that a category mentions.
+    house: Floats  # float32: the house number, or NaN
+    unit: Floats  # float32: the number of the suite, floor or the like, or NaN
 
 
 def read_attributes(roles: Roles, rows: Interned) -> PlaceAttributes | None:
     if not roles.places:
         return None
 
-    def by_record(fields: list[int], read: Callable[[Texts], Array], blank: float) -> list[Array]:
+    def by_record(fields: list[int], read: Callable[[Texts], _Read], blank: float) -> list[_Read]:
         found = []
         for at in fields:
             texts = rows.values.take(rows.of_field(at))
-            parts = parallel_map(read, map(texts.take, batches(len(texts), 30_000)))
+            parts: list[_Read] = parallel_map(read, map(texts.take, batches(len(texts), 30_000)))
             own = np.concatenate([*parts, np.full((1, *parts[0].shape[1:]), blank, parts[0].dtype)])
             found.append(own[np.maximum(rows.codes[:, at] - rows.bounds[at], -1)])
         return found
@@ -76,7 +77,7 @@ def read_attributes(roles: Roles, rows: Interned) -> PlaceAttributes | None:
     )
 
 
-def share_a_value(codes: Array, pairs: Pairs) -> Array:
+def share_a_value(codes: Ints, pairs: Pairs) -> Bools:
     """Whether each two records are equal, and not blank, in some column of `codes`."""
     one, other = codes[pairs.left], codes[pairs.right]
     return np.asarray(((one == other) & (one >= 0)).any(axis=1))
@@ -101,7 +102,7 @@ def annexes() -> np.uint64:
     return np.uint64(sum(1 << bit for bit, (annex, _) in enumerate(place_kinds()) if annex))
 
 
-def shared_letters(places: PlaceAttributes, left: Array, right: Array) -> tuple[Array, Array]:
+def shared_letters(places: PlaceAttributes, left: Ints, right: Ints) -> tuple[Floats, Floats]:
     """The share of trigrams that two records' names have in common: of the shorter, the longer."""
     a, b = places.letters.take(left, axis=0), places.letters.take(right, axis=0)
     own, other, both = (np.bitwise_count(bits) @ np.ones(4, np.float32) for bits in (a, b, a & b))
@@ -110,7 +111,7 @@ def shared_letters(places: PlaceAttributes, left: Array, right: Array) -> tuple[
     )
 
 
-def _trigrams(names: Texts) -> Array:
+def _trigrams(names: Texts) -> Ints:
     chars, offsets = romanise(names).head(_MAX_LETTERS).between("^", "$").pack()
     grams = (chars[:-2] << 16 | chars[1:-1] << 8 | chars[2:]) * np.uint32(0x9E3779B1) >> 24
     name, place = runs_of(np.diff(offsets) - 2)
@@ -128,7 +129,7 @@ def _kind_marks() -> Forms:
     return Forms({word: f"<{bit}>" for word, bit in zip(words, bit_of.values(), strict=True)})
 
 
-def _kinds(texts: Texts) -> Array:
+def _kinds(texts: Texts) -> Ints:
     counts, found = texts.replace_words(_kind_marks()).find_all(r"<\d+")
     bits = found.replace("<", "").numbers().astype(np.uint64)
     kinds = np.zeros(len(texts), np.uint64)
@@ -136,7 +137,7 @@ def _kinds(texts: Texts) -> Array:
     return kinds
 
 
-def _numbers(addresses: Texts) -> Array:
+def _numbers(addresses: Texts) -> Floats:
     """Give (addresses, 2): the house number, which is the first that is no unit's, and the unit."""
     unit = addresses.extract(f"({_UNIT})")
     house = addresses.sub_all(_UNIT, "").extract(r"\b(\d+)[a-z]?\b")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats
 from samewise.core.errors import InputError
 from samewise.core.text.folding import fold, header_words
 from samewise.geo.axes import check_inhabited, check_range, how_to_ignore, in_range, not_degrees
@@ -68,7 +68,7 @@ def position_choices(table: pl.DataFrame, names: Sequence[str]) -> Iterator[tupl
             yield columns
 
 
-def read_positions(table: pl.DataFrame, columns: Sequence[str]) -> Array:
+def read_positions(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
     """Give float64 (rows, 2): latitude and longitude, both NaN where a row has no position.
 
     (0, 0) is no position, nor is an odd cell that is unreadable or out of range. Each place has
@@ -109,7 +109,7 @@ def _parts(table: pl.DataFrame, columns: Sequence[str]) -> list[tuple[str, ...]]
     return [tuple(columns)] if columns else []
 
 
-def _checked(table: pl.DataFrame, columns: Sequence[str]) -> Array:
+def _checked(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
     if projection := projection_of(table[columns[0]]):
         raise not_degrees(columns, f"their coordinate system is {projection}")
     degrees = _read(table, columns)
@@ -140,7 +140,7 @@ def _headed_pairs(names: Sequence[str], axes: tuple[str, str]) -> Iterator[tuple
             yield pair[0], pair[1]
 
 
-def _filled(table: pl.DataFrame, columns: Sequence[str]) -> Array:
+def _filled(table: pl.DataFrame, columns: Sequence[str]) -> Bools:
     # Polars takes a name such as * for a pattern, so the work is done under none.
     filled = [table[name].alias("").is_not_null().to_numpy() for name in columns]
     return np.asarray(np.all(filled, axis=0))
@@ -164,7 +164,7 @@ def _mostly(holds: Any, share: float = 0.5) -> bool:
     return bool(len(holds) and holds.sum() >= share * len(holds))
 
 
-def _like_degrees(degrees: Array) -> bool:
+def _like_degrees(degrees: Floats) -> bool:
     """In range, finer than sizes are measured, and not about (0, 0) as a plot's points are."""
     degrees = degrees[(degrees != 0).any(axis=1)]
     fine = (np.abs(degrees.round(3) - degrees) > 1e-5).any(axis=1)
@@ -215,7 +215,7 @@ def _inner(column: pl.Series) -> tuple[pl.DataFrame, tuple[str, ...]]:
     return fields, next(position_choices(fields, fields.columns), ())
 
 
-def _read(table: pl.DataFrame, columns: Sequence[str]) -> Array:
+def _read(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
     if len(columns) == 2:
         return read_axes(table[columns[0]], table[columns[1]])
     column = table[columns[0]]

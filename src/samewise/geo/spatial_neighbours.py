@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.kernels import kernel
-from samewise.core.pairs import Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.geo.globe import EARTH_RADIUS_M, metres_between, points_of
 
@@ -24,23 +23,23 @@ _DISTINCT_PAIRS = 0.6  # For each neighbour that is listed, since most list each
 class SpatialNeighbours:
     """Arrays by record, meaningless for one that has no position."""
 
-    degrees: Array  # (records, 2): latitude and longitude, or NaN
-    points: Array  # (records, 3): as `globe` has them, or NaN
-    uncertainty_m: Array  # float32: the metres by which the position may be off, beyond the usual
+    degrees: Floats  # (records, 2): latitude and longitude, or NaN
+    points: Floats  # (records, 3): as `globe` has them, or NaN
+    uncertainty_m: Floats  # float32: the metres by which the position may be off, beyond the usual
     table_uncertainty_m: float  # The least of those.
-    crowd: Array  # The records at the very same point.
-    nearest: Array  # int32 (records, NEIGHBOURS): the nearest first, then -1
-    reach: Array  # float32 (records, RANKS): the log of the metres that hold so many neighbours
-    order: Array  # The records that have a position, with near ones mostly together.
+    crowd: Ints  # The records at the very same point.
+    nearest: Ints  # int32 (records, NEIGHBOURS): the nearest first, then -1
+    reach: Floats  # float32 (records, RANKS): the log of the metres that hold so many neighbours
+    order: Ints  # The records that have a position, with near ones mostly together.
 
-    def metres(self, left: Array, right: Array) -> Array:
+    def metres(self, left: Ints, right: Ints) -> Floats:
         return metres_between(self.points.take(left, axis=0), self.points.take(right, axis=0))
 
-    def uncertainty_between(self, left: Array, right: Array) -> Array:
+    def uncertainty_between(self, left: Ints, right: Ints) -> Floats:
         return np.asarray(np.maximum(self.uncertainty_m[left], self.uncertainty_m[right]))
 
     def draw(
-        self, count: int, rng: np.random.Generator, wanted: Callable[[Pairs], Array]
+        self, count: int, rng: np.random.Generator, wanted: Callable[[Pairs], Bools]
     ) -> tuple[Pairs, float]:
         """The `wanted` ones of `count` pairs of neighbours, and how many such there are in all."""
         drawn = rng.choice(self.nearest.size, min(count, self.nearest.size), replace=False)
@@ -48,7 +47,7 @@ class SpatialNeighbours:
         near = near[(near.right >= 0) & (near.left != near.right) & wanted(near)]
         return near.distinct(), _DISTINCT_PAIRS * len(near) * self.nearest.size / len(drawn)
 
-    def log_count(self, records: Array, metres: Array) -> Array:
+    def log_count(self, records: Ints, metres: Floats) -> Floats:
         """The log of the number of other records within so many `metres` of each of `records`."""
         counts = np.log(np.maximum(metres, _CLOSEST_M), dtype=np.float32)
         _count_within(self.reach, self.crowd, _LOG_RANKS, records, counts)
@@ -56,7 +55,7 @@ class SpatialNeighbours:
 
 
 @kernel
-def _count_within(reach: Array, crowd: Array, ranks: Array, records: Array, logs: Array) -> None:
+def _count_within(reach: Floats, crowd: Ints, ranks: Floats, records: Ints, logs: Floats) -> None:
     """Turn the `logs` of metres into those of counts, by lines between the known `reach`es."""
     for at, record in enumerate(records):
         asked, passed = logs[at], 0
@@ -73,14 +72,14 @@ def _count_within(reach: Array, crowd: Array, ranks: Array, records: Array, logs
         logs[at] = np.nan if np.isnan(asked) else count
 
 
-def reach_of(metres: Array) -> Array:
+def reach_of(metres: Floats) -> Floats:
     """The `reach` of records whose neighbours of the `RANKS` are so many `metres` away."""
     metres = np.maximum.accumulate(metres, axis=-1)
     return np.asarray(np.log(np.clip(metres, _CLOSEST_M, 2 * EARTH_RADIUS_M)))
 
 
 def survey(
-    degrees: Array, uncertainty_m: Array, table_uncertainty_m: float, crowd: Array
+    degrees: Floats, uncertainty_m: Floats, table_uncertainty_m: float, crowd: Ints
 ) -> SpatialNeighbours:
     from scipy.spatial import KDTree
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers
 from samewise.geo.globe import metres_between, points_of
 
 _FINE_DECIMALS = 4  # About 10 m. Digits past these are as often noise as knowledge.
 _FEW_SHARING = 3  # More entities than this at one point make it a building's or a town's.
 
 
-def position_criteria(degrees: Array, entity: Array, rows: Array) -> Sequence[Array]:
+def position_criteria(degrees: Floats, entity: Ints, rows: Ints) -> Sequence[Numbers]:
     """For `rows`: a point that few entities share, then a fine one, then the most central."""
     spot = pl.DataFrame({"lat": degrees[:, 0], "lon": degrees[:, 1], "entity": entity})
     sharing = spot.unique().group_by("lat", "lon").len()

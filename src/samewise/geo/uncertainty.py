@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.geo.globe import metres_between
 
 _DEGREE_M = 111_195
@@ -14,7 +14,7 @@ _USUAL_ERROR_M = 120.0  # What every position is allowed anyway.
 _MIN_PAIRS = 10
 
 
-def uncertainty_of(degrees: Array, point: Array, name: Array, house: Array) -> Array:
+def uncertainty_of(degrees: Floats, point: Ints, name: Ints, house: Ints) -> Floats:
     """The metres for each record, given its position and the numbers of three of its values.
 
     `point`, `name` and `house` are -1 for a blank. A point that many houses share is where a
@@ -30,9 +30,7 @@ def uncertainty_of(degrees: Array, point: Array, name: Array, house: Array) -> A
     return np.where(town & (names >= _MIN_TOWN), uncertainty_m.clip(_TOWN_M), uncertainty_m)
 
 
-def table_uncertainty_m(
-    points: Array, name: Array, witnesses: Sequence[Array], side: Array
-) -> float:
+def table_uncertainty_m(points: Floats, name: Ints, witnesses: Sequence[Ints], side: Ints) -> float:
     """The metres by which a table's positions are worse than usual, as under another datum.
 
     It is read off the pairs that text alone shows to be one place: they share a name and one of
@@ -40,7 +38,7 @@ def table_uncertainty_m(
     """
     usable = ~np.isnan(points[:, 0]) & (name >= 0)
     witnesses = [*witnesses, *([np.zeros_like(name)] if side.any() else [])]
-    found = [np.empty(0)]
+    found: list[Floats] = [np.empty(0)]
     for witness in witnesses:
         known = np.flatnonzero(usable & (witness >= 0))
         keys = name[known].astype(np.int64) << 32 | witness[known]
@@ -56,7 +54,7 @@ def table_uncertainty_m(
     return round(max(2 * float(np.median(metres)) - _USUAL_ERROR_M, 0.0), 1)
 
 
-def _variety(point: Array, value: Array) -> tuple[Array, Array]:
+def _variety(point: Ints, value: Ints) -> tuple[Ints, Ints]:
     """At each record's point, the number of different values and the count of the commonest."""
     known = (point >= 0) & (value >= 0)
     keys, counts = np.unique(point[known].astype(np.int64) << 32 | value[known], return_counts=True)

@@ -9,8 +9,6 @@ from samewise.kinds.base import FieldType
 from samewise.kinds.column import Column
 from samewise.kinds.registry import BUILT_IN, UnknownKind, register, type_named
 
-__all__ = ["Column", "FieldType", "Kind", "UnknownKind", "register", "type_named"]
-
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 

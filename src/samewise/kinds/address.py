@@ -2,9 +2,7 @@
 
 from samewise.core.text.folding import abbreviated
 from samewise.core.text.texts import Texts
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
-from samewise.kinds.registry import register
+from samewise.kinds import Column, FieldType, register
 
 ADDRESS_HEADER = r"addr|street|\b(adresse|strasse|direccion|adres|indirizzo)\b|地址|住所|주소"
 _STREET = r"\b(st|street|rd|road|ave|avenue|blvd|lane|ln|drive|dr|way|court|place|box|rue|via)\b"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools
 from samewise.core.errors import InputError
 from samewise.core.text.few_texts import texts_of
 from samewise.core.text.folding import MAX_CHARACTERS, folded, short_forms, trimmed
@@ -125,8 +125,8 @@ class FieldType:
 
 
 def either_way(
-    yes: Array, no: Array, usual: bool | None, firm: bool, default: bool
-) -> tuple[Array, bool]:
+    yes: Bools, no: Bools, usual: bool | None, firm: bool, default: bool
+) -> tuple[Bools, bool]:
     """Choose between two readings: as the cell itself shows, or else as is usual in the column."""
     if usual is None or not firm:
         tie = default if usual is None else usual

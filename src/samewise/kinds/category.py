@@ -1,8 +1,6 @@
 """The sort of thing that a row is, which a tree of categories can add to."""
 
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
-from samewise.kinds.registry import register
+from samewise.kinds import Column, FieldType, register
 
 _HEADER = r"[ck]ategor|\b(amenity|cuisine)\b|^((place|poi|business) )?types?$|类别|分类"
 

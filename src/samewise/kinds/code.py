@@ -1,13 +1,11 @@
 """An identifier, a postcode or the like, in which every character counts."""
 
 from samewise.core.text.texts import Texts
+from samewise.kinds import Column, FieldType, register
 from samewise.kinds.address import ADDRESS_HEADER
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
 from samewise.kinds.comparators import ByCharacters
 from samewise.kinds.name import NAME_HEADER
 from samewise.kinds.number import holds_numbers
-from samewise.kinds.registry import register
 
 _HEADER = r"zip|post ?code|postal|\b(id|code|ssn|sku|isbn|ean|upc|plz|no|nr|num|number)\b"
 ROUNDED = r"^\d[.,]\d+e\+\d+$"  # What a spreadsheet leaves of a long number: 4.47E+11.

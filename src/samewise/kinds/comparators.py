@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.kinds.measurements import Batch, Level, Measurements, Tests, ValueTable
 from samewise.similarity.word_overlap import AS_CODE, EXACTLY, LOOSELY, Overlap
 
@@ -34,7 +33,7 @@ class Comparator(ABC):
             batch.edits[at] = edits = self.edits(batch.table, values)
             batch.spelling[at] = 1 - edits / np.maximum(lengths[values.left], lengths[values.right])
 
-    def edits(self, table: ValueTable, values: Pairs) -> Array:
+    def edits(self, table: ValueTable, values: Pairs) -> Ints:
         left, right = table.texts[values.left], table.texts[values.right]
         return cpdist(left, right, scorer=OSA.distance, dtype=np.int32)
 

@@ -4,15 +4,13 @@ import re
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Pairs
 from samewise.core.text.folding import folded, split_words
 from samewise.core.text.texts import Texts
+from samewise.kinds import Column, register
 from samewise.kinds.base import FieldType, either_way
-from samewise.kinds.column import Column
 from samewise.kinds.comparators import ByCharacters, measure_nearness
 from samewise.kinds.measurements import Batch, ValueTable
-from samewise.kinds.registry import register
 from samewise.similarity.word_overlap import EXACTLY
 
 YEAR_HEADER = r"\b(year|yr|yob|jahr|ano|annee)\b|年"
@@ -36,7 +34,7 @@ class _ByDay(ByCharacters):
         super().measure(batch)
         measure_nearness(batch)
 
-    def edits(self, table: ValueTable, values: Pairs) -> Array:
+    def edits(self, table: ValueTable, values: Pairs) -> Ints:
         """Day and month changing places is one slip, and so is the wrong century."""
         left, right = table.numbers[values.left], table.numbers[values.right]
         swapped = left // 10_000 * 10_000 + left % 100 * 100 + left // 100 % 100

@@ -3,11 +3,10 @@
 import polars as pl
 
 from samewise.core.text.folding import fold
-from samewise.kinds.base import FieldType
+from samewise.kinds import FieldType, register
 from samewise.kinds.column import LASTING_NUMBER, Column
 from samewise.kinds.date import YEAR_HEADER
 from samewise.kinds.name import NAME_HEADER
-from samewise.kinds.registry import register
 
 _FEW_SOURCES = 5
 _SOURCE = (

@@ -1,10 +1,8 @@
 """A description or a note, too long to be compared letter by letter."""
 
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
+from samewise.kinds import Column, FieldType, register
 from samewise.kinds.comparators import ByWords
 from samewise.kinds.measurements import Batch
-from samewise.kinds.registry import register
 from samewise.similarity.word_overlap import EXACTLY
 
 _MIN_WORDS = 20

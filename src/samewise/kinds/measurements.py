@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs, Strings
 from samewise.geo.context import Geography
 
 
@@ -31,17 +30,17 @@ class Level(IntEnum):
     BLANK = 11
 
 
-Tests = list[tuple[Array, Level]]  # A pair has the level of the first that it passes.
+Tests = list[tuple[Bools, Level]]  # A pair has the level of the first that it passes.
 
 
 @dataclass(frozen=True, kw_only=True)
 class ValueTable:
     """What a table knows of its distinct values, by their numbers."""
 
-    texts: Array  # As Python strings.
-    lengths: Array  # In characters.
-    numbers: Array  # The value of a number, or of a date as yyyymmdd, else NaN.
-    spans: Array  # (values, 2): the quantiles of its field that the value fills
+    texts: Strings  # As Python strings.
+    lengths: Ints  # In characters.
+    numbers: Floats  # The value of a number, or of a date as yyyymmdd, else NaN.
+    spans: Floats  # (values, 2): the quantiles of its field that the value fills
     max_idf: float  # That of a value that one record holds.
     geo: Geography
 
@@ -52,14 +51,14 @@ class Batch(NamedTuple):
     table: ValueTable
     pairs: Pairs
     values: Pairs  # The numbers of each pair's two values, or -1.
-    both: Array
-    equal: Array
-    edits: Array
-    spelling: Array
-    nearness: Array
-    overlap: Array  # (measure, direction, pair), as `word_overlap` gives it.
+    both: Bools
+    equal: Bools
+    edits: Floats
+    spelling: Floats
+    nearness: Floats
+    overlap: Floats  # (measure, direction, pair), as `word_overlap` gives it.
 
-    def unequal(self) -> tuple[Array, Pairs]:
+    def unequal(self) -> tuple[Ints, Pairs]:
         """The places of the pairs that have two different values, and those values."""
         at = np.flatnonzero(self.both & ~self.equal)
         return at, self.values[at]
@@ -73,17 +72,17 @@ class Measurements:
     swapped names and values in the wrong column still agree.
     """
 
-    both: Array  # Both records have the field,
-    equal: Array  # and have the same value,
-    idf: Array  # which is this rare.
-    edits: Array  # Insertions, deletions, substitutions and swaps between the values; or metres.
-    spelling: Array  # 1 less the edits a character.
-    found_most: Array  # The share, by IDF, of one value's words that are found: the greater
-    found_least: Array  # and the lesser of the two directions.
-    shared: Array  # The summed IDF of the words found.
-    conflict: Array  # Each value has a word at least this rare that the other lacks,
-    extra: Array  # and one of them has a word this rare.
-    number_conflict: Array  # As `conflict`, for words with a digit.
-    shared_number: Array  # The rarest word with a digit that is found.
-    elsewhere: Array  # Where one record alone has the field, the share found in the other.
-    nearness: Array  # For numbers, dates and positions, how rare it is to be so close.
+    both: Bools  # Both records have the field,
+    equal: Bools  # and have the same value,
+    idf: Floats  # which is this rare.
+    edits: Floats  # Insertions, deletions, substitutions and swaps between the values; or metres.
+    spelling: Floats  # 1 less the edits a character.
+    found_most: Floats  # The share, by IDF, of one value's words that are found: the greater
+    found_least: Floats  # and the lesser of the two directions.
+    shared: Floats  # The summed IDF of the words found.
+    conflict: Floats  # Each value has a word at least this rare that the other lacks,
+    extra: Floats  # and one of them has a word this rare.
+    number_conflict: Floats  # As `conflict`, for words with a digit.
+    shared_number: Floats  # The rarest word with a digit that is found.
+    elsewhere: Floats  # Where one record alone has the field, the share found in the other.
+    nearness: Floats  # For numbers, dates and positions, how rare it is to be so close.

@@ -3,10 +3,8 @@
 from samewise.core.text.folding import short_forms, trimmed
 from samewise.core.text.texts import Texts
 from samewise.core.text.word_lists import given_names
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
+from samewise.kinds import Column, FieldType, register
 from samewise.kinds.comparators import ByWords
-from samewise.kinds.registry import register
 
 NAME_HEADER = (
     r"names?\b|^(first|last|given|family)$|\b(title|titel|titre|titulo|nom|prenom|nombre"

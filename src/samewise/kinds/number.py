@@ -4,11 +4,10 @@ import numpy as np
 
 from samewise.core.text.folding import folded
 from samewise.core.text.texts import Texts
+from samewise.kinds import Column, register
 from samewise.kinds.base import FieldType, either_way
-from samewise.kinds.column import Column
 from samewise.kinds.comparators import Comparator, measure_nearness
 from samewise.kinds.measurements import Batch, Level, Measurements, Tests
-from samewise.kinds.registry import register
 
 _LAYOUT = (
     r"^\W*(\p{Sc}|usd|eur|gbp)? ?-?\d+([,' ]\d{3}|\.\d{3})*([.,]\d+)? ?(\p{Sc}|%|usd|eur|gbp)?\W*$"

@@ -2,11 +2,9 @@
 
 from samewise.core.text.folding import split_words
 from samewise.core.text.texts import Texts
-from samewise.kinds.base import FieldType
+from samewise.kinds import Column, FieldType, register
 from samewise.kinds.code import ROUNDED
-from samewise.kinds.column import Column
 from samewise.kinds.comparators import ByCharacters
-from samewise.kinds.registry import register
 
 _HEADER = r"phone|\b(tel|fax|mobile|cell|telefono?)\b|电话|電話|手机|전화"
 _LAYOUT = r"^(\+\d[\d ().-]{8,}|\(?\d{3}[) ./-]+\d{3}[ .-]\d{4})$"

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from samewise.core.pairs import Pairs
-from samewise.kinds.base import FieldType
+from samewise.core.arrays import Pairs
+from samewise.kinds import FieldType, register
 from samewise.kinds.comparators import Comparator
 from samewise.kinds.measurements import Batch, Level, Measurements, Tests, ValueTable
-from samewise.kinds.registry import register
 
 _METRES = {
     20: Level.NEAR,

@@ -1,8 +1,6 @@
 """Words of which nothing more is known."""
 
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
-from samewise.kinds.registry import register
+from samewise.kinds import Column, FieldType, register
 
 
 @register

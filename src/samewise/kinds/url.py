@@ -2,9 +2,7 @@
 
 from samewise.core.text.folding import split_words
 from samewise.core.text.texts import Texts
-from samewise.kinds.base import FieldType
-from samewise.kinds.column import Column
-from samewise.kinds.registry import register
+from samewise.kinds import Column, FieldType, register
 
 
 @register

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.core.bits import lowest_one
 from samewise.core.kernels import called
 from samewise.core.ragged import Ragged, row, take_rows, transposed
@@ -23,11 +23,11 @@ _MAX_WORDS = 50_000_000
 
 class Contests(NamedTuple):
     stands_for: Ragged  # Each item's ranks, ascending.
-    contested: Array  # For each item, whether two members of an itemset could want it.
-    exclusive: Array  # For each rank, a number that it shares with those it is never held with.
+    contested: Bools  # For each item, whether two members of an itemset could want it.
+    exclusive: Ints  # For each rank, a number that it shares with those it is never held with.
 
     @classmethod
-    def of(cls, cover: Cover, items: Array, sole_fields: Array) -> "Contests":
+    def of(cls, cover: Cover, items: Ints, sole_fields: Ints) -> "Contests":
         """`sole_fields` is each item's field if no record has two of that field, and else -1."""
         stands_for = transposed(take_rows(cover.similar.rows, items), len(sole_fields))
         contested = (np.diff(stands_for.offsets) > 1) & (sole_fields < 0)
@@ -36,9 +36,7 @@ class Contests(NamedTuple):
 
 
 @called
-def stand_ins(
-    cover: Cover, contests: Contests, root: int, places: Array
-) -> tuple[Array, Array, int]:
+def stand_ins(cover: Cover, contests: Contests, root: int, places: Ints) -> tuple[Ints, Ints, int]:
     """Return the root's records, the words of the first of them, and how many are unsure.
 
     First come the records whose contests fit a word, and last the unsure, whose contests do not.
@@ -72,7 +70,7 @@ def stand_ins(
 
 
 @called
-def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
+def settle(words: Ints, members: Ints, held: Ints, spare: Ints) -> None:
     """Clear the bits of `held` whose records cannot match the places `members`.
 
     Fill `spare` with the items that some matching leaves over, or every bit if there is none.
@@ -118,7 +116,7 @@ def settle(words: Array, members: Array, held: Array, spare: Array) -> None:
 
 
 @called
-def unserved(words: Array, place: int, spare: Array) -> int:
+def unserved(words: Ints, place: int, spare: Ints) -> int:
     """How many records hold that place only by items that they cannot spare."""
     count = np.int32(0)
     for column in range(len(spare)):

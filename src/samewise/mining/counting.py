@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.kernels import kernel
 from samewise.core.ragged import Ragged, row, take_rows
 from samewise.core.threads import parallel_map
@@ -12,7 +12,7 @@ from samewise.mining.similar import LONGEST, Similar, degree_held, last_competes
 _PARTS = 16
 
 
-def count_support(records: Ragged, similar: Similar, itemsets: Ragged) -> Array:
+def count_support(records: Ragged, similar: Similar, itemsets: Ragged) -> Floats:
     """Each itemset's soft support (Definition 4), as float64, weighted by `similar`'s degrees.
 
     An itemset has from 1 to `LONGEST` distinct items. It is fastest with its rarest item first,
@@ -40,7 +40,7 @@ def count_support(records: Ragged, similar: Similar, itemsets: Ragged) -> Array:
 
 
 @kernel
-def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Array:
+def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Floats:
     offsets, entries = itemsets
     supports = np.empty(len(offsets) - 1)
     item_count = len(cover.postings.offsets) - 1
@@ -80,7 +80,7 @@ def _count(cover: Cover, itemsets: Ragged, weighted: bool) -> Array:
 
 
 @kernel
-def supporting_records(records: Ragged, similar: Similar, members: Array) -> Array:
+def supporting_records(records: Ragged, similar: Similar, members: Ints) -> Bools:
     """For each record, whether it softly holds one itemset."""
     holds = np.empty(len(records.offsets) - 1, np.bool_)
     for record in range(len(holds)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.core.bits import lowest_one, ones_in
 from samewise.core.errors import InputError
 from samewise.core.kernels import called, inlined, kernel
@@ -23,15 +23,15 @@ class Cover(NamedTuple):
     similar: Similar
     held: Ragged  # For each record, the items that it softly holds.
     postings: Ragged  # For each item, the records that softly hold it.
-    doubtful: Array  # For each record, whether an item of it stands for several, or only in part.
+    doubtful: Bools  # For each record, whether an item of it stands for several, or only in part.
 
-    def ranked(self, items: Array) -> "Cover":
+    def ranked(self, items: Ints) -> "Cover":
         """With `held` and `postings` in terms of places in `items`; each row of `held` ascends."""
         postings = take_rows(self.postings, items)
         return self._replace(postings=postings, held=transposed(postings, len(self.doubtful)))
 
 
-def cover_of(records: Ragged, similar: Similar, wanted: Array) -> Cover:
+def cover_of(records: Ragged, similar: Similar, wanted: Bools) -> Cover:
     """The cover of the items that the mask `wanted` marks."""
     held, doubtful = records, np.zeros(len(records.offsets) - 1, np.bool_)
     if len(similar.items) > len(wanted) or not wanted.all():
@@ -47,9 +47,7 @@ def cover_of(records: Ragged, similar: Similar, wanted: Array) -> Cover:
 
 
 @kernel
-def _stood_for(
-    records: Ragged, similar: Similar, size: int, doubtful: Array
-) -> tuple[Array, Array]:
+def _stood_for(records: Ragged, similar: Similar, size: int, doubtful: Bools) -> tuple[Ints, Ints]:
     offsets, entries = np.zeros(len(records.offsets), np.int64), np.empty(size, np.int32)
     last_record = np.full(len(similar.offsets), -1, np.int32)
     filled = 0
@@ -68,7 +66,7 @@ def _stood_for(
 
 
 @called
-def project(cover: Cover, records: Array, places: Array, count: int, below: int) -> Array:
+def project(cover: Cover, records: Ints, places: Ints, count: int, below: int) -> Ints:
     """Rows of bits, with a bit for each of `records`. The last row marks the doubtful ones.
 
     Item i has the row `places[i]`, from 1 to `count`; those that are not needed share row 0. A
@@ -89,7 +87,7 @@ def project(cover: Cover, records: Array, places: Array, count: int, below: int)
 
 
 @inlined
-def intersect(path: Array, depth: int, bits: Array, place: int) -> int:
+def intersect(path: Ints, depth: int, bits: Ints, place: int) -> int:
     """Set `path[depth + 1]` to the records of `path[depth]` that hold an item, and count them."""
     count = 0
     for word in range(bits.shape[1]):
@@ -100,7 +98,7 @@ def intersect(path: Array, depth: int, bits: Array, place: int) -> int:
 
 
 @called
-def strike(cover: Cover, records: Array, held: Array, doubtful: Array, members: Array) -> float:
+def strike(cover: Cover, records: Ints, held: Ints, doubtful: Ints, members: Ints) -> float:
     """Clear the bits of `held` whose records fail to hold `members`; return the support lost."""
     lost = 0.0
     for word in range(len(held)):

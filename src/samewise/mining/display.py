@@ -10,7 +10,7 @@ from operator import and_
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, runs_of
+from samewise.core.arrays import Ints, runs_of
 from samewise.core.errors import InputError
 from samewise.core.ragged import sizes_of, take_rows
 from samewise.core.threads import parallel_map
@@ -32,7 +32,7 @@ class Display:
     by_words: tuple[bool, ...]  # For each field, whether its values are bags of words.
     lattice: Lattice
 
-    def nested(self, itemsets: Array) -> pl.Series:
+    def nested(self, itemsets: Ints) -> pl.Series:
         """A list of `ENTRY` for each itemset."""
         offsets, _ = self._variant_items
         if offsets[-1]:
@@ -56,12 +56,12 @@ class Display:
 
         return self._lists(itemsets, entries, ENTRY)
 
-    def text(self, itemsets: Array) -> pl.Series:
+    def text(self, itemsets: Ints) -> pl.Series:
         """Such as `{python (Python, phython), sql}`; no spreadsheet takes that for a formula."""
         distinct, places = np.unique(itemsets, return_inverse=True)
         return ("{" + self.names(distinct, self.labels).list.join(", ") + "}").gather(places)
 
-    def names(self, itemsets: Array, of_rank: pl.Series) -> pl.Series:
+    def names(self, itemsets: Ints, of_rank: pl.Series) -> pl.Series:
         return self._lists(itemsets, of_rank.gather, pl.String())
 
     @cached_property
@@ -94,7 +94,7 @@ class Display:
         return self.qualified(pl.Series(labels, dtype=pl.String))
 
     @cached_property
-    def _variant_items(self) -> tuple[Array, Array]:
+    def _variant_items(self) -> tuple[Ints, Ints]:
         """Offsets and each item's variants, the most frequent first."""
         items = self.lattice.items
         offsets, kin = take_rows(self.similar.rows, items)
@@ -114,7 +114,7 @@ class Display:
         return joined["value"].fill_null([])
 
     def _lists(
-        self, itemsets: Array, of_ranks: Callable[[pl.Series], pl.Series], dtype: pl.DataType
+        self, itemsets: Ints, of_ranks: Callable[[pl.Series], pl.Series], dtype: pl.DataType
     ) -> pl.Series:
         """Polars makes lists of one length without copying, so each run of those is a chunk."""
         if not len(itemsets):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import inlined, kernel
 from samewise.core.ragged import Ragged, take_rows
 from samewise.mining.similar import place_of
@@ -15,37 +15,37 @@ SLACK = 1 - 1e-12  # A threshold times this is met by a value that equals it but
 class Lattice(NamedTuple):
     """The first itemsets are the single items, so an item's rank is also its itemset's number."""
 
-    items: Array  # The item of each rank.
+    items: Ints  # The item of each rank.
     members: Ragged  # Each itemset's ranks, descending.
-    without: Array  # Beside each member, the itemset that is left without it, or -1.
-    last: Array  # Each itemset's last member.
-    children: Array  # (itemsets, 2): the range of those that add a member at the end.
-    counts: Array  # float64 supports.
+    without: Ints  # Beside each member, the itemset that is left without it, or -1.
+    last: Ints  # Each itemset's last member.
+    children: Ints  # (itemsets, 2): the range of those that add a member at the end.
+    counts: Floats  # float64 supports.
 
     @property
-    def sizes(self) -> Array:
+    def sizes(self) -> Ints:
         return np.diff(self.members.offsets)
 
-    def itemsets(self, numbers: Array) -> Ragged:
+    def itemsets(self, numbers: Ints) -> Ragged:
         """Those itemsets, as item numbers."""
         offsets, ranks = take_rows(self.members, numbers)
         return Ragged(offsets, self.items[ranks])
 
-    def best_superset(self) -> Array:
+    def best_superset(self) -> Floats:
         """For each itemset, the highest support of one with an item more, or 0."""
         best = np.zeros(len(self.counts) + 1)
         np.maximum.at(best, self.without, np.repeat(self.counts, self.sizes))
         return best[:-1]
 
 
-def lattice_of(items: Array, parents: Array, last: Array, counts: Array) -> Lattice:
+def lattice_of(items: Ints, parents: Ints, last: Ints, counts: Floats) -> Lattice:
     """Parents come before their children, which stand together in ascending order of `last`."""
     offsets, ranks, without, children = _link(parents, last)
     return Lattice(items, Ragged(offsets, ranks), without, last, children, counts)
 
 
 @inlined
-def child(children: Array, last: Array, itemset: int, rank: int) -> int:
+def child(children: Ints, last: Ints, itemset: int, rank: int) -> int:
     """The itemset that adds `rank` at the end of `itemset`, which is -1 if empty."""
     if itemset < 0:
         return rank
@@ -53,7 +53,7 @@ def child(children: Array, last: Array, itemset: int, rank: int) -> int:
 
 
 @kernel
-def _link(parents: Array, last: Array) -> tuple[Array, Array, Array, Array]:
+def _link(parents: Ints, last: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     offsets = np.zeros(len(parents) + 1, np.int64)
     children = np.zeros((len(parents), 2), np.int32)
     for itemset, parent in enumerate(parents):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import kernel
 
 
@@ -20,58 +20,58 @@ class Counts:
     `only_consequent` is at most the records that lack the antecedent, and no cell is negative.
     """
 
-    both: Array
-    antecedent: Array
-    consequent: Array
+    both: Floats
+    antecedent: Floats
+    consequent: Floats
     records: int
 
     @cached_property
-    def confidence(self) -> Array:
+    def confidence(self) -> Floats:
         return np.asarray(self.both / self.antecedent)
 
     @cached_property
-    def prior(self) -> Array:
+    def prior(self) -> Floats:
         return self.consequent / self.records
 
     @property
-    def only_antecedent(self) -> Array:
+    def only_antecedent(self) -> Floats:
         return np.asarray(np.maximum(self.antecedent - self.both, 0))
 
     @property
-    def only_consequent(self) -> Array:
+    def only_consequent(self) -> Floats:
         return np.asarray(np.clip(self.consequent - self.both, 0, self.records - self.antecedent))
 
     @property
-    def neither(self) -> Array:
+    def neither(self) -> Floats:
         return np.asarray(self.records - self.antecedent - self.only_consequent)
 
     @property
-    def excess(self) -> Array:
+    def excess(self) -> Floats:
         """The determinant of the two-by-two table."""
         return np.asarray(self.both * self.neither - self.only_antecedent * self.only_consequent)
 
 
-def _ratio(above: Array, below: Array, otherwise: float) -> Array:
+def _ratio(above: Floats, below: Floats, otherwise: float) -> Floats:
     ratios = np.full(len(above), otherwise, np.float64)
     return np.asarray(np.divide(above, below, out=ratios, where=below != 0))
 
 
-def _phi(c: Counts) -> Array:
+def _phi(c: Counts) -> Floats:
     holds, lacks = c.both + c.only_consequent, c.only_antecedent + c.neither
     return _ratio(c.excess, np.sqrt(c.antecedent * (c.records - c.antecedent) * holds * lacks), 0)
 
 
-def _zhang(c: Counts) -> Array:
+def _zhang(c: Counts) -> Floats:
     scale = np.maximum(c.both * (c.records - c.antecedent), c.antecedent * c.only_consequent)
     return _ratio(c.excess, scale, 0)
 
 
-def _p_value(c: Counts) -> Array:
+def _p_value(c: Counts) -> Floats:
     cells = (c.both, c.only_antecedent, c.only_consequent, c.neither)
     return np.exp(_log_fisher(*(np.round(cell) for cell in cells)))
 
 
-MEASURES: dict[str, Callable[[Counts], Array]] = {
+MEASURES: dict[str, Callable[[Counts], Floats]] = {
     "support": lambda c: c.both / c.records,
     "confidence": lambda c: c.confidence,
     "lift": lambda c: c.confidence / c.prior,
@@ -94,7 +94,7 @@ MEASURES: dict[str, Callable[[Counts], Array]] = {
 USUAL = tuple(MEASURES)[:7]
 
 
-def adjusted(p_values: Array, sizes: Array, item_count: int, max_consequent: int) -> Array:
+def adjusted(p_values: Floats, sizes: Ints, item_count: int, max_consequent: int) -> Floats:
     """Bonferroni's correction over every rule that could have been found among the frequent items.
 
     Counting only the rules that were found would let chance through, as they were chosen for
@@ -108,7 +108,7 @@ def adjusted(p_values: Array, sizes: Array, item_count: int, max_consequent: int
 
 
 @kernel
-def _log_fisher(both: Array, first: Array, second: Array, neither: Array) -> Array:
+def _log_fisher(both: Floats, first: Floats, second: Floats, neither: Floats) -> Floats:
     """Fisher's exact test that `both` is high, summing whichever tail falls away from it."""
     logs = np.empty(len(both))
     for at in range(len(both)):

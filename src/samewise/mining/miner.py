@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Bools, Floats, Ints, offsets_of
 from samewise.core.errors import InputError
 from samewise.core.ragged import Ragged, take_rows
 from samewise.mining.counting import count_support
@@ -26,19 +26,19 @@ _ADVICE_LIMIT = 300_000  # Itemsets that the search for a support that works may
 @dataclass(frozen=True)
 class Found:
     lattice: Lattice
-    rows: Array  # Itemset numbers: one column for itemsets, and those of `splits` for rules.
+    rows: Ints  # Itemset numbers: one column for itemsets, and those of `splits` for rules.
     records: int
     least: float  # The support that they meet.
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, which: Array | slice) -> "Found":
+    def __getitem__(self, which: Ints | slice) -> "Found":
         rows = self.rows[which] if isinstance(which, slice) else self.rows.take(which, axis=0)
         return replace(self, rows=rows)
 
     @property
-    def supports(self) -> Array:
+    def supports(self) -> Floats:
         return self.lattice.counts.take(self.rows[:, WHOLE])
 
     @property
@@ -46,7 +46,7 @@ class Found:
         both, antecedent, consequent = (self.lattice.counts.take(side) for side in self.rows.T)
         return Counts(both, antecedent, consequent, self.records)
 
-    def p_adjusted(self, max_consequent: int) -> Array:
+    def p_adjusted(self, max_consequent: int) -> Floats:
         sizes, p_values = self.lattice.sizes[self.rows[:, WHOLE]], MEASURES["p_value"](self.counts)
         return adjusted(p_values, sizes, len(self.lattice.items), max_consequent)
 
@@ -55,7 +55,7 @@ class Found:
 class Miner:
     baskets: Baskets
     similar: Similar
-    usual: Array  # For each item, the one that it is reported as. Itemsets are made of those.
+    usual: Ints  # For each item, the one that it is reported as. Itemsets are made of those.
     query: Query
 
     def rules(self) -> Found:
@@ -144,7 +144,7 @@ class Miner:
             kept &= lattice.best_superset() < least
         return Found(lattice, np.flatnonzero(kept)[:, None], len(self.baskets), least)
 
-    def _fitting(self, lattice: Lattice, least: float) -> Array:
+    def _fitting(self, lattice: Lattice, least: float) -> Bools:
         query, sizes = self.query, lattice.sizes
         kept = (lattice.counts >= least) & (sizes >= query.min_length) & (sizes <= query.longest)
         if query.require:
@@ -162,10 +162,10 @@ class Miner:
             return lattice._replace(counts=self.supports(self.similar, itemsets))
         return lattice
 
-    def supports(self, similar: Similar, itemsets: Ragged) -> Array:
+    def supports(self, similar: Similar, itemsets: Ragged) -> Floats:
         return count_support(self.baskets.rows, similar, itemsets)
 
-    def item_counts(self) -> Array:
+    def item_counts(self) -> Ints:
         """The records in which the search meets each item."""
         return np.diff(self._cover.postings.offsets)
 
@@ -182,7 +182,7 @@ class Miner:
         return cover_of(records, plain, allowed & (self.usual == np.arange(len(self.usual))))
 
     @cached_property
-    def _sole_fields(self) -> Array:
+    def _sole_fields(self) -> Ints:
         """Each item's field if that has one value a record, where knowing it saves work; or -1."""
         baskets = self.baskets
         if len(baskets.fields) == 1 or not self._cover.doubtful.any():
@@ -202,18 +202,18 @@ class Miner:
             self._named(*query.consequent) if query.consequent else anything,
         )
 
-    def _named(self, *names: str) -> Array:
+    def _named(self, *names: str) -> Bools:
         return named_items(self.baskets, self.usual, names)
 
 
 Find = Callable[[Miner, float], Found | None]
 
 
-def _holding(rows: Ragged, marked: Array) -> Array:
+def _holding(rows: Ragged, marked: Bools) -> Bools:
     return np.diff(offsets_of(marked[rows.entries])[rows.offsets]) > 0
 
 
-def _shortest_first(found: Found, merit: Array) -> Found:
+def _shortest_first(found: Found, merit: Floats) -> Found:
     """`merit` is positive. Sorting its bits with the row's number is the fastest stable sort."""
     keys = (~merit.astype(np.float32).view(np.uint32)).astype(np.uint64) << np.uint64(32)
     order = np.sort(keys | np.arange(len(found), dtype=np.uint64)).astype(np.uint32)

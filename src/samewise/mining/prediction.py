@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.kernels import called, inlined, kernel
 from samewise.core.ragged import Ragged, row, transposed
 from samewise.core.threads import batches, parallel_map
@@ -19,20 +19,20 @@ class Triggers(NamedTuple):
     """Rules with one consequent, filed under the first item of their antecedent."""
 
     antecedents: Ragged
-    consequents: Array
+    consequents: Ints
     by_item: Ragged
 
     @classmethod
-    def of(cls, lattice: Lattice, rules: Array, item_count: int) -> "Triggers":
+    def of(cls, lattice: Lattice, rules: Ints, item_count: int) -> "Triggers":
         antecedents = lattice.itemsets(rules[:, ANTECEDENT])
         firsts = Ragged(np.arange(len(rules) + 1), antecedents.entries[antecedents.offsets[:-1]])
         return cls(antecedents, lattice.items[rules[:, CONSEQUENT]], transposed(firsts, item_count))
 
 
-def predict(records: Ragged, similar: Similar, rules: Triggers, most: int) -> tuple[Array, Array]:
+def predict(records: Ragged, similar: Similar, rules: Triggers, most: int) -> tuple[Ints, Ints]:
     """Records beside the first `most` rules that give each different items that it lacks."""
 
-    def predict_batch(batch: slice) -> Array:
+    def predict_batch(batch: slice) -> Ints:
         return _predict(records, batch.start, batch.stop, similar, rules, most)
 
     count = len(records.offsets) - 1
@@ -41,7 +41,7 @@ def predict(records: Ragged, similar: Similar, rules: Triggers, most: int) -> tu
 
 
 @called
-def mark_held(similar: Similar, record: Array, marks: Array, mark: int, held: Array) -> Array:
+def mark_held(similar: Similar, record: Ints, marks: Ints, mark: int, held: Ints) -> Ints:
     """Mark the items that `record` softly holds, and return them in a part of `held`."""
     count = 0
     for item in record:
@@ -53,7 +53,7 @@ def mark_held(similar: Similar, record: Array, marks: Array, mark: int, held: Ar
 
 
 @inlined
-def all_marked(itemsets: Ragged, itemset: int, marks: Array, mark: int) -> bool:
+def all_marked(itemsets: Ragged, itemset: int, marks: Ints, mark: int) -> bool:
     at, stop = itemsets.offsets[itemset], itemsets.offsets[itemset + 1]
     while at < stop and marks[itemsets.entries[at]] == mark:
         at += 1
@@ -63,7 +63,7 @@ def all_marked(itemsets: Ragged, itemset: int, marks: Array, mark: int) -> bool:
 @kernel
 def _predict(
     records: Ragged, start: int, stop: int, similar: Similar, rules: Triggers, most: int
-) -> Array:
+) -> Ints:
     item_count, none = len(similar.offsets) - 1, len(rules.consequents)
     marks, held = np.full(item_count, -1, np.int64), np.empty(item_count, np.int32)
     best, expected = np.full(item_count, none, np.int32), np.empty(item_count, np.int32)

@@ -7,12 +7,12 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.core.errors import InputError
 from samewise.core.options import listed
 from samewise.mining.lattice import SLACK
 from samewise.mining.measures import MEASURES
-from samewise.mining.options import OfItemsets, OfRules
+from samewise.mining.options import OfItemsets, OfListedRules
 from samewise.mining.similar import LONGEST
 from samewise.records.baskets import Baskets
 from samewise.tables.text import cell_text
@@ -21,7 +21,7 @@ _MAX = 1_000_000_000
 _SUPPORT = 0.01
 
 
-class Query(OfItemsets, OfRules):
+class Query(OfItemsets, OfListedRules):
     def __post_init__(self) -> None:
         for name in self._lists:
             texts = (cell_text(one) or "" for one in listed(getattr(self, name)))
@@ -59,7 +59,7 @@ class Query(OfItemsets, OfRules):
         return max(share * records * SLACK, math.ulp(0))
 
 
-def named_items(baskets: Baskets, usual: Array, names: Sequence[str]) -> Array:
+def named_items(baskets: Baskets, usual: Ints, names: Sequence[str]) -> Bools:
     """A mask of the `usual` spellings of `names`, each VALUE, FIELD=VALUE or FIELD=*."""
     named = np.zeros(baskets.item_count, np.bool_)
     for name in names:

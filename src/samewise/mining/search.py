@@ -8,7 +8,7 @@ item's records alone, which keeps the rows of bits short on sparse data.
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, runs_of
+from samewise.core.arrays import Ints, runs_of
 from samewise.core.kernels import called, kernel
 from samewise.core.progress import advancing
 from samewise.core.ragged import Ragged, row
@@ -22,9 +22,7 @@ _PARTS = 16  # Fixed, so that the order of the itemsets does not depend on the t
 _PARENT, _RANK, _COUNT = range(3)
 
 
-def search(
-    cover: Cover, sole_fields: Array, least: int, longest: int, limit: int
-) -> Lattice | None:
+def search(cover: Cover, sole_fields: Ints, least: int, longest: int, limit: int) -> Lattice | None:
     """The itemsets of up to `longest` items in `least` records; `None` if more than `limit`."""
     counts = np.diff(cover.postings.offsets)
     items = ranked_items(counts, least)
@@ -33,7 +31,7 @@ def search(
     found = np.zeros(_PARTS + 1, np.int64)  # By each part, so that all stop soon after the limit.
     found[-1] = len(items)
 
-    def search_part(part: int) -> Array:
+    def search_part(part: int) -> Ints:
         roots = _roots(len(items) if longest > 1 else 0, part)
         nodes = _grow(ranked, contests, items, roots, least, longest, limit, found, part)
         advance(1)
@@ -50,12 +48,12 @@ def search(
     return lattice_of(items, parents.copy(), ranks.copy(), supports.astype(np.float64))
 
 
-def ranked_items(counts: Array, least: int) -> Array:
+def ranked_items(counts: Ints, least: int) -> Ints:
     items = np.flatnonzero(counts >= least)
     return np.asarray(items[np.argsort(-counts[items], kind="stable")], np.int32)
 
 
-def lattice_from(items: Array, itemsets: Ragged) -> Lattice:
+def lattice_from(items: Ints, itemsets: Ragged) -> Lattice:
     """Those `itemsets` that are made of the ranked `items`, in the order that `search` gives.
 
     They come with all their subsets, in any order. Their counts are left at 0.
@@ -79,13 +77,13 @@ def lattice_from(items: Array, itemsets: Ragged) -> Lattice:
     return lattice_of(items, parents, last, np.zeros(sets.height))
 
 
-def _roots(count: int, part: int) -> Array:
+def _roots(count: int, part: int) -> Ints:
     """The rarest first: they have the most to extend by, so a passed limit shows soonest."""
     return np.arange(count - 1 - part, 0, -_PARTS)
 
 
 @called
-def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) -> Array:
+def _companions(cover: Cover, root: int, least: int, tally: Ints, seen: Ints) -> Ints:
     """The ranks below `root` that are in `least` of its records. `tally` is left all zero."""
     offsets, entries = cover.held
     distinct = 0
@@ -109,14 +107,14 @@ def _companions(cover: Cover, root: int, least: int, tally: Array, seen: Array) 
 def _grow(
     cover: Cover,
     contests: Contests,
-    items: Array,
-    roots: Array,
+    items: Ints,
+    roots: Ints,
     least: int,
     longest: int,
     limit: int,
-    found: Array,
+    found: Ints,
     part: int,
-) -> Array:
+) -> Ints:
     """The itemsets whose rarest item is one of `roots`, a row each, with siblings together.
 
     A parent is a rank, or `len(items)` more than its row here.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Bools, Floats, Ints, offsets_of
 from samewise.core.bits import lowest_one
 from samewise.core.kernels import called, inlined
 from samewise.core.ragged import Ragged
@@ -18,13 +18,13 @@ LONGEST = 62  # An itemset's members are the bits of one integer.
 class Similar(NamedTuple):
     """Item i can stand for each of `items[offsets[i]:offsets[i + 1]]`, which ascend."""
 
-    offsets: Array
-    items: Array
-    degrees: Array  # All 1, unless support is weighted.
+    offsets: Ints
+    items: Ints
+    degrees: Floats  # All 1, unless support is weighted.
 
     @classmethod
     def of_pairs(
-        cls, item_count: int, left: Array, right: Array, degrees: Array | None = None
+        cls, item_count: int, left: Ints, right: Ints, degrees: Floats | None = None
     ) -> "Similar":
         """Each pair is given once. Similarity holds both ways, and of each item with itself."""
         own = np.arange(item_count)
@@ -38,7 +38,7 @@ class Similar(NamedTuple):
         )
 
     @classmethod
-    def of_mapping(cls, meanings: Array) -> "Similar":
+    def of_mapping(cls, meanings: Ints) -> "Similar":
         """Item i stands for `meanings[i]` alone."""
         return cls(np.arange(len(meanings) + 1), meanings.astype(np.int32), np.ones(len(meanings)))
 
@@ -50,14 +50,14 @@ class Similar(NamedTuple):
     def rows(self) -> Ragged:
         return Ragged(self.offsets, self.items)
 
-    def towards(self, wanted: Array) -> "Similar":
+    def towards(self, wanted: Bools) -> "Similar":
         """The same, but items stand only for those that the mask `wanted` marks."""
         kept = wanted[self.items]
         return Similar(offsets_of(kept)[self.offsets], self.items[kept], self.degrees[kept])
 
 
 @inlined
-def place_of(entries: Array, start: int, stop: int, wanted: int) -> int:
+def place_of(entries: Ints, start: int, stop: int, wanted: int) -> int:
     """Where `wanted` is in the ascending `entries[start:stop]`, or -1."""
     while start < stop:
         middle = (start + stop) >> 1
@@ -76,7 +76,7 @@ def is_similar(similar: Similar, item: int, other: int) -> bool:
 
 
 @called
-def last_competes(similar: Similar, members: Array) -> bool:
+def last_competes(similar: Similar, members: Ints) -> bool:
     """Whether some item could stand both for the last of `members` and for an earlier one."""
     last = members[-1]
     for at in range(similar.offsets[last], similar.offsets[last + 1]):
@@ -87,7 +87,7 @@ def last_competes(similar: Similar, members: Array) -> bool:
 
 
 @inlined
-def augment(wants: int, taken: int, options: Array, came_from: Array, queue: Array) -> int:
+def augment(wants: int, taken: int, options: Ints, came_from: Ints, queue: Ints) -> int:
     """Seat a newcomer on one of the bits `wants`, moving others if need be (Kuhn's method).
 
     Return the bit that is newly taken, or 0. `options` keeps what each seat's holder wants.
@@ -117,7 +117,7 @@ def augment(wants: int, taken: int, options: Array, came_from: Array, queue: Arr
 
 
 @called
-def degree_held(similar: Similar, record: Array, members: Array, without: int) -> float:
+def degree_held(similar: Similar, record: Ints, members: Ints, without: int) -> float:
     """0 unless each of `members` has an item of `record` to itself (Definition 3).
 
     Otherwise, the weakest degree in the best such matching. The item `without`, if not -1, is

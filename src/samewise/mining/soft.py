@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.mining.similar import Similar
 from samewise.records.baskets import Baskets
 from samewise.variants.finding import Variants, find_variants
@@ -37,13 +37,13 @@ class SoftBaskets:
         return self.variants.by_words if self.variants else (False,) * len(self.baskets.fields)
 
     @property
-    def reported(self) -> Array:
+    def reported(self) -> Ints:
         """What each item is reported as: by SoftApriori as itself, else in its usual spelling."""
         if self.variants and self.settings and self.settings.method != "softapriori":
             return self.variants.usual
         return np.arange(self.baskets.item_count)
 
-    def extended(self, records: Baskets) -> tuple[Baskets, Similar, Array]:
+    def extended(self, records: Baskets) -> tuple[Baskets, Similar, Ints]:
         """`records` and the similarity in a shared numbering, and these items' numbers in it.
 
         What was similar stays so, and only values that are new are judged.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.core.kernels import kernel
 from samewise.mining.lattice import SLACK, Lattice, child
 from samewise.mining.similar import LONGEST, Similar, is_similar
@@ -16,22 +16,22 @@ _TRIES_PER_RULE = 50  # Of the limit, so that a search whose rules are all filte
 class Sides(NamedTuple):
     """For each item, whether a side may hold it, and whether it is one that the side needs."""
 
-    may_lead: Array
-    may_follow: Array
-    leads: Array
-    follows: Array
+    may_lead: Bools
+    may_follow: Bools
+    leads: Bools
+    follows: Bools
 
 
 def split(
     lattice: Lattice,
-    wholes: Array,
+    wholes: Ints,
     similar: Similar,
     sides: Sides,
     min_confidence: float,
     lift_over_records: float,
     max_consequent: int,
     limit: int,
-) -> Array | None:
+) -> Ints | None:
     """The rules within the itemsets `wholes`, a row each; `None` if there are more than `limit`."""
     roles = sum(mask[lattice.items].astype(np.int64) << bit for bit, mask in enumerate(sides))
     minable = np.zeros(len(sides.leads), np.bool_)
@@ -57,14 +57,14 @@ def split(
 @kernel
 def _split(
     lattice: Lattice,
-    wholes: Array,
+    wholes: Ints,
     similar: Similar,
-    roles: Array,
+    roles: Ints,
     min_confidence: float,
     lift_over_records: float,
     max_consequent: int,
     limit: int,
-    rules: Array,
+    rules: Ints,
 ) -> int:
     """Move members to the consequent in their order, for as long as confidence allows."""
     (offsets, ranks), counts = lattice.members, lattice.counts
@@ -120,7 +120,7 @@ def _split(
 
 
 @kernel
-def redundant(lattice: Lattice, rules: Array) -> Array:
+def redundant(lattice: Lattice, rules: Ints) -> Bools:
     """Whether a part of each rule's antecedent gives its consequent with as much confidence."""
     (offsets, ranks), counts = lattice.members, lattice.counts
     found = np.zeros(len(rules), np.bool_)

@@ -1,13 +1,13 @@
 """Records whose items are numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.arrays import Ints, offsets_of, runs_of
 from samewise.core.errors import InputError
 from samewise.core.kernels import kernel
 from samewise.core.ragged import Ragged
@@ -22,9 +22,9 @@ class Baskets:
 
     fields: tuple[str, ...]
     values: tuple[pl.Series, ...]  # A field's distinct items, sorted: String, or Float64.
-    bounds: Array  # int64. Field f owns the item numbers bounds[f]..bounds[f + 1].
-    offsets: Array  # int64. Record r holds items[offsets[r]:offsets[r + 1]],
-    items: Array  # int32: each once, in the order of their fields.
+    bounds: Ints  # int64. Field f owns the item numbers bounds[f]..bounds[f + 1].
+    offsets: Ints  # int64. Record r holds items[offsets[r]:offsets[r + 1]],
+    items: Ints  # int32: each once, in the order of their fields.
     ids: pl.Series  # What each record is called.
     separators: tuple[str | None, ...] = ()  # Where each field's text was, or was to be, cut.
     notes: tuple[str, ...] = ()  # What was guessed in reading them.
@@ -41,12 +41,12 @@ class Baskets:
         return Ragged(self.offsets, self.items)
 
     @cached_property
-    def counts(self) -> Array:
+    def counts(self) -> Ints:
         """The number of records that hold each item."""
         return np.bincount(self.items, minlength=self.item_count)
 
     @cached_property
-    def field_of(self) -> Array:
+    def field_of(self) -> Ints:
         """Each item's place in `fields`."""
         return np.repeat(np.arange(len(self.fields)), np.diff(self.bounds))
 
@@ -59,7 +59,7 @@ class Baskets:
     def longest(self) -> int:
         return int(np.diff(self.offsets).max(initial=0))
 
-    def postings(self, same: Array, counts: Array, wanted: Array) -> tuple[Ragged, Array]:
+    def postings(self, same: Ints, counts: Ints, wanted: Ints) -> tuple[Ragged, Ints]:
         """Records, and for each item in turn the `wanted` number of them that hold it.
 
         Item `i` counts as `same[i]`, which is held `counts` times. The holders are evenly spaced.
@@ -69,12 +69,12 @@ class Baskets:
             self.offsets, items, counts, offsets_of(wanted)
         )
 
-    def take(self, records: Array) -> "Baskets":
+    def take(self, records: Ints) -> "Baskets":
         """Only those records, with the same item numbers."""
         offsets, places = spans(self.offsets, records)
         return replace(self, offsets=offsets, items=self.items[places], ids=self.ids[records])
 
-    def followed_by(self, others: "Baskets") -> tuple["Baskets", Array]:
+    def followed_by(self, others: "Baskets") -> tuple["Baskets", Ints]:
         """These records and then `others`, and the new number of each item of these.
 
         Fields are paired by name, unless each has just one. Those that only `others` has are lost.
@@ -99,13 +99,13 @@ class Baskets:
         numbers[self.items] = joined.items[: len(self.items)]
         return joined, numbers
 
-    def _listed(self, field: int) -> tuple[Array, pl.Series]:
+    def _listed(self, field: int) -> tuple[Ints, pl.Series]:
         own = self.field_of[self.items] == field
         values = self.values[field].gather(self.items[own] - self.bounds[field])
         return runs_of(np.diff(self.offsets))[0][own], values
 
 
-def spans(offsets: Array, rows: Array) -> tuple[Array, Array]:
+def spans(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """The offsets of `rows` of a ragged array laid end to end, and where their entries were.
 
     >>> [part.tolist() for part in spans(np.array([0, 2, 5]), np.array([1, 0]))]
@@ -116,7 +116,7 @@ def spans(offsets: Array, rows: Array) -> tuple[Array, Array]:
     return taken, np.repeat(offsets[rows] - taken[:-1], sizes) + np.arange(taken[-1])
 
 
-def number_items(items: pl.Series) -> tuple[pl.Series, Array]:
+def number_items(items: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct values of a String or Float64 column, sorted, and each cell's place in them."""
     values = items.unique().sort()
     if items.dtype == pl.String:
@@ -125,7 +125,7 @@ def number_items(items: pl.Series) -> tuple[pl.Series, Array]:
 
 
 def from_fields(
-    fields: dict[str, tuple[Array, pl.Series]],
+    fields: Mapping[str, tuple[Ints, pl.Series]],
     ids: pl.Series,
     notes: Sequence[str] = (),
     separators: Sequence[str | None] = (),
@@ -150,7 +150,7 @@ def from_fields(
 
 
 @kernel
-def _postings(offsets: Array, items: Array, counts: Array, starts: Array) -> Array:
+def _postings(offsets: Ints, items: Ints, counts: Ints, starts: Ints) -> Ints:
     """For each item, as many of its records, evenly spaced, as `starts` leaves room for."""
     postings, filled, due = np.empty(starts[-1], np.int32), starts.copy(), np.zeros_like(counts)
     for record in range(len(offsets) - 1):
@@ -165,7 +165,7 @@ def _postings(offsets: Array, items: Array, counts: Array, starts: Array) -> Arr
 
 
 @kernel
-def renumber(offsets: Array, items: Array, numbers: Array) -> Array:
+def renumber(offsets: Ints, items: Ints, numbers: Ints) -> Ints:
     """Replace each item by `numbers[item]`, dropping -1 and repeats within a record.
 
     Both `offsets` and `items` are overwritten. Every number is less than `len(numbers)`.

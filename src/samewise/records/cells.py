@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.tables import as_text
 from samewise.tables.text import cell_text
 
@@ -20,7 +20,7 @@ _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"  # Leading zeros or more digits
 
 @dataclass(frozen=True, kw_only=True)
 class Cells:
-    rows: Array  # The row of each item, ascending.
+    rows: Ints  # The row of each item, ascending.
     items: pl.Series  # String, or Float64 for a column of single numbers. None is blank.
     separator: str | None = None  # Where the text was cut, if it was.
     listed: bool = False  # Whether the cells were lists, real or written out as ["a", "b"].
@@ -72,7 +72,7 @@ def is_filled(items: pl.Series) -> pl.Series:
     return (items.str.strip_chars_start() != "").fill_null(False)
 
 
-def _filled(rows: Array, items: pl.Series) -> Cells:
+def _filled(rows: Ints, items: pl.Series) -> Cells:
     filled = is_filled(items)
     return Cells(rows=rows[filled.to_numpy()].astype(np.int64), items=items.filter(filled))
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools
 from samewise.core.errors import InputError
 from samewise.geo.place_attributes import Roles
 from samewise.kinds import FieldType, Kind, type_named
@@ -93,7 +93,7 @@ def heads_people(header: str) -> bool:
     return re.search(_PERSONAL, header.lower()) is not None
 
 
-def which(fields: Sequence[Field], behaves: Callable[[FieldType], bool]) -> Array:
+def which(fields: Sequence[Field], behaves: Callable[[FieldType], bool]) -> Bools:
     return np.array([behaves(field.type) for field in fields], bool)
 
 

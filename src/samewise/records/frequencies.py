@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Numbers, Strings
 
 MIN_REMEMBERED = 10  # Records that must hold a value or a word before a model keeps it.
 MAX_REMEMBERED = 5000  # Values of each field, and words.
@@ -20,7 +20,7 @@ class Frequencies(NamedTuple):
     uncertainty_m: float | None = None  # The metres by which its positions were worse than usual.
 
 
-def commonest(texts: Array, counts: Array) -> dict[str, int]:
+def commonest(texts: Strings, counts: Numbers) -> dict[str, int]:
     common = np.flatnonzero(counts >= MIN_REMEMBERED)
     common = common[texts[common] != ""]
     common = common[np.argsort(-counts[common], kind="stable")[:MAX_REMEMBERED]]
@@ -32,7 +32,7 @@ def max_idf(records: int) -> float:
     return float(np.log(records + _UNSEEN_RECORDS))
 
 
-def idf(counts: Array, records: int) -> Array:
+def idf(counts: Numbers, records: int) -> Floats:
     """Minus the log of the share of `records` that each of `counts` is."""
     held = np.minimum(np.maximum(counts, 1), max(records, 1))
     return np.asarray(max_idf(records) - np.log(held), np.float32)

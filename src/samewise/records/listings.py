@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.core.errors import InputError
 from samewise.geo.categories import with_ancestors
 from samewise.geo.hierarchy import Hierarchies
@@ -17,21 +17,18 @@ from samewise.records.records import Records
 from samewise.tables import as_text
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Listings:
     tables: tuple[pl.DataFrame, ...]  # One, or the two of a link.
     fields: tuple[Field, ...]
-    source: Array  # The number of the input that each row came from.
-    yellow: Array | None  # Whether each row is from yellow pages, if the user has said.
+    source: Ints  # The number of the input that each row came from.
+    yellow: Bools | None  # Whether each row is from yellow pages, if the user has said.
     hierarchies: Hierarchies
 
     @classmethod
     def of(cls, table: pl.DataFrame, fields: tuple[Field, ...], hierarchies: Hierarchies) -> Self:
         """Those of one table, of which no row is known to be from yellow pages."""
-        source = np.zeros(table.height, np.int32)
-        return cls(
-            tables=(table,), fields=fields, source=source, yellow=None, hierarchies=hierarchies
-        )
+        return cls((table,), fields, np.zeros(table.height, np.int32), None, hierarchies)
 
     def __post_init__(self) -> None:
         roles, trees = place_roles(self.fields), self.hierarchies
@@ -82,7 +79,7 @@ def yellow_page_column(choice: str | None, sources: Sequence[str]) -> str | None
 
 def yellow_page_rows(
     choice: str | None, inputs: Sequence[pl.DataFrame], sources: Sequence[str]
-) -> Array | None:
+) -> Bools | None:
     """Mark the rows of the input that `choice` names among `sources`, or of its COLUMN=VALUE."""
     if choice is None:
         return None

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Floats, Ints, Numbers, offsets_of
 from samewise.core.text.few_texts import joined
 from samewise.core.text.texts import Texts
 from samewise.geo.context import intern_positions
@@ -21,7 +21,7 @@ class Numbered(Interned):
 
     @classmethod
     def of(
-        cls, fields: Sequence[Field], values: Sequence[Texts], columns: Sequence[Array], rows: int
+        cls, fields: Sequence[Field], values: Sequence[Texts], columns: Sequence[Ints], rows: int
     ) -> Self:
         """Each field has its sorted distinct `values`, and a column of places in them or -1."""
         bounds = offsets_of(np.array([len(own) for own in values], np.int64))
@@ -44,7 +44,7 @@ class Numbered(Interned):
 
     @classmethod
     def of_rows(
-        cls, fields: Sequence[Field], cleaned: Sequence[Texts], degrees: Array | None = None
+        cls, fields: Sequence[Field], cleaned: Sequence[Texts], degrees: Floats | None = None
     ) -> Self:
         """Number the rows that `clean_rows` gave, with their `degrees` if a field is a position."""
         values, columns = [], []
@@ -65,9 +65,9 @@ class TermCounts:
     """What a whole table says of the values and words of some `Numbered` rows, in their order."""
 
     records: int  # The distinct ones of the table.
-    counts: Array  # The records that hold each value.
-    spans: Array  # float32 (values, 2), as in `Records`. Only ordered fields need them.
-    word_counts: Array  # A record counts as often as it holds the word.
+    counts: Ints  # The records that hold each value.
+    spans: Floats  # float32 (values, 2), as in `Records`. Only ordered fields need them.
+    word_counts: Numbers  # A record counts as often as it holds the word.
 
     @classmethod
     def of(cls, numbered: Numbered) -> Self:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.kinds import FieldType
 
 _MIN_ROWS = 30
@@ -12,7 +12,7 @@ _TIMES_USUAL = 50  # How much commoner than its column's usual values a placehol
 _MAX_PER_COLUMN = 5
 
 
-def blank_placeholders(columns: Sequence[Array], kinds: Sequence[FieldType]) -> list[Array]:
+def blank_placeholders(columns: Sequence[Ints], kinds: Sequence[FieldType]) -> list[Ints]:
     """Set to -1 the codes that are far commoner than the rest and held by unrelated rows.
 
     The phone number of one customer with hundreds of rows is kept, since they share a name too.
@@ -29,7 +29,7 @@ def blank_placeholders(columns: Sequence[Array], kinds: Sequence[FieldType]) -> 
     return blanked
 
 
-def outlying_count(counts: Array, values: Array) -> float:
+def outlying_count(counts: Ints, values: Ints) -> float:
     """The rows from which a value is an outlier, where so many `values` have each of `counts`.
 
     The `counts` descend.
@@ -47,11 +47,11 @@ def is_one_thing(namesakes: int, rows: int) -> bool:
     return namesakes > 0.25 * rows
 
 
-def _outliers(column: Array) -> list[int]:
+def _outliers(column: Ints) -> list[int]:
     counts = np.bincount(column[column >= 0])
     distinct, values = np.unique(counts, return_counts=True)
     return list(np.flatnonzero(counts >= outlying_count(distinct[::-1], values[::-1])))
 
 
-def _mostly_one_value(codes: Array) -> bool:
+def _mostly_one_value(codes: Ints) -> bool:
     return is_one_thing(int(np.bincount(codes[codes >= 0], minlength=1).max()), len(codes))

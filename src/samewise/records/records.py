@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers
 from samewise.core.text.few_texts import joined, texts_of
 from samewise.core.text.packed import Packed
 from samewise.core.text.texts import Texts
@@ -29,18 +29,18 @@ from samewise.similarity.words import Words, words_of
 @dataclass(frozen=True, kw_only=True)
 class Records(ValueTable):
     fields: tuple[Field, ...]
-    of_row: Array  # int32: the record that each input row became
-    first_row: Array  # One of the rows of each record.
-    copies: Array  # The number of rows in each record.
-    side: Array  # int8: 1 for the records of a link's right table
-    codes: Array  # int32 (records, fields): value numbers, -1 for a blank
-    bounds: Array  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
+    of_row: Ints  # int32: the record that each input row became
+    first_row: Ints  # One of the rows of each record.
+    copies: Ints  # The number of rows in each record.
+    side: Ints  # int8: 1 for the records of a link's right table
+    codes: Ints  # int32 (records, fields): value numbers, -1 for a blank
+    bounds: Ints  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
     packed: Packed  # The text of each value.
-    counts: Array  # The number of records that hold each value.
-    idf: Array  # float32: minus the log of that count's share
+    counts: Ints  # The number of records that hold each value.
+    idf: Floats  # float32: minus the log of that count's share
     words: Words
     vocabulary: pl.Series  # The text of each word.
-    word_counts: Array  # How often the records hold each word.
+    word_counts: Numbers  # How often the records hold each word.
     table_size: int  # The records of the whole table, of which these may be a few.
     conventions: tuple[Conventions, ...]  # Of each table, if the records were cleaned as a whole.
 
@@ -67,7 +67,7 @@ class Records(ValueTable):
 def intern(
     tables: Sequence[pl.DataFrame],
     fields: Sequence[Field],
-    keep_apart: Sequence[Array] = (),
+    keep_apart: Sequence[Ints] = (),
     remembered: Frequencies | None = None,
 ) -> Records:
     """Make the records of one table, or of a link's two.
@@ -116,8 +116,8 @@ def records_of(
     term_counts: TermCounts,
     geo: Geography,
     remembered: Frequencies | None = None,
-    side: Array | None = None,
-    rows: tuple[Array, Array] | None = None,
+    side: Ints | None = None,
+    rows: tuple[Ints, Ints] | None = None,
     conventions: tuple[Conventions, ...] = (),
 ) -> Records:
     """A record for each row of `numbered`, that scores as it does in the table of `term_counts`.
@@ -165,7 +165,7 @@ def records_of(
     )
 
 
-def _degrees(tables: Sequence[pl.DataFrame], field: Field) -> Array:
+def _degrees(tables: Sequence[pl.DataFrame], field: Field) -> Floats:
     sides = [read_positions(table, field.side(side)) for side, table in enumerate(tables)]
     check_same_way_round(sides, ["the left table", "the right table"][: len(sides)])
     return np.concatenate(sides)
@@ -173,7 +173,7 @@ def _degrees(tables: Sequence[pl.DataFrame], field: Field) -> Array:
 
 def _intern_field(
     tables: Sequence[pl.DataFrame], field: Field, places: bool
-) -> tuple[Texts, Array, list[bool | None]]:
+) -> tuple[Texts, Ints, list[bool | None]]:
     """The sorted distinct clean values, each row's place among them, and each table's reading."""
     cleaned = []
     for side, table in enumerate(tables):  # Each table may write dates and numbers its own way.
@@ -188,7 +188,7 @@ def _intern_field(
     return values, np.concatenate(codes), [usual for *_, usual in cleaned]
 
 
-def _distinct_rows(keys: list[Array]) -> tuple[Array, Array]:
+def _distinct_rows(keys: list[Ints]) -> tuple[Ints, Ints]:
     """Number the distinct rows of `keys` in sorted order; also give one row for each number."""
     frame = pl.DataFrame({f"key {at}": key for at, key in enumerate(keys)})
     order = frame.select(pl.arg_sort_by(frame.columns)).to_series().to_numpy()

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, cast
 
 from samewise.core.errors import InputError, cause_of
 from samewise.core.locations import Database, File, locate
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.resolve.methods.presets import PRESETS
 from samewise.resolve.settings import Settings, Side
 from samewise.tables import replacing

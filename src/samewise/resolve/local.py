@@ -7,12 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.field import Field
+from samewise.core.arrays import Floats, Ints, Pairs
+from samewise.records import Field, Listings, Records
 from samewise.records.frequencies import Frequencies
-from samewise.records.listings import Listings
-from samewise.records.records import Records, intern
+from samewise.records.records import intern
 from samewise.resolve.blocking.sorted_keys import Key, information_of
 from samewise.resolve.blocking.sources import Search, find_candidates
 from samewise.resolve.cluster.answers import Answers
@@ -33,34 +31,28 @@ from samewise.resolve.pipeline import Finder, Prepared
 _CERTAIN = 30.0  # Log odds.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Scored:
     records: Records
     candidates: Pairs
     scorer: Scorer  # Ready for these records.
-    log_odds: Array  # Of each candidate pair, before a link's pairs compete,
-    probability: Array  # and after.
+    log_odds: Floats  # Of each candidate pair, before a link's pairs compete,
+    probability: Floats  # and after.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Local:
     listings: Listings
     searches: Collection[Search]
     constraints: Constraints  # By row.
     answers: Answers
-    id_ranks: Callable[[], Array]
+    id_ranks: Callable[[], Ints]
     obeying: bool = True  # If not, the answers are only learned from.
 
     @classmethod
     def of(cls, job: Job, *, obeying: bool = True) -> Self:
-        return cls(
-            listings=job.listings,
-            searches=job.searches.values(),
-            constraints=job.constraints,
-            answers=job.answers,
-            id_ranks=job.id_ranks,
-            obeying=obeying,
-        )
+        searches = job.searches.values()
+        return cls(job.listings, searches, job.constraints, job.answers, job.id_ranks, obeying)
 
     @property
     def _link(self) -> bool:
@@ -75,7 +67,7 @@ class Local:
     def sample(self, table: Records) -> Records:
         return table
 
-    def information(self, table: Records) -> Array:
+    def information(self, table: Records) -> Floats:
         return information_of(table)
 
     def frequencies(self, table: Records) -> Frequencies:
@@ -95,13 +87,7 @@ class Local:
     def score(self, table: Records, candidates: Pairs, scorer: Scorer) -> Scored:
         scorer = scorer.given(table, self.listings).among(table, candidates)
         log_odds = scorer.log_odds(table, candidates, stage="Scoring")
-        return Scored(
-            records=table,
-            candidates=candidates,
-            scorer=scorer,
-            log_odds=log_odds,
-            probability=sigmoid(log_odds),
-        )
+        return Scored(table, candidates, scorer, log_odds, sigmoid(log_odds))
 
     def assign(self, scores: Scored, find: Finder | None) -> tuple[Scored, Multiplicities | None]:
         records, pairs, log_odds = scores.records, scores.candidates, scores.log_odds
@@ -114,7 +100,7 @@ class Local:
         probability = assign(pairs, log_odds, found, records.sizes) if found else sigmoid(log_odds)
         return replace(scores, probability=probability), found
 
-    def probabilities(self, scores: Scored) -> Array:
+    def probabilities(self, scores: Scored) -> Floats:
         return scores.probability
 
     def cluster(self, scores: Scored, threshold: float, *, transitive: bool) -> RowClusters:

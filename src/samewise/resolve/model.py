@@ -10,13 +10,13 @@ from samewise.core.errors import InputError, cause_of
 from samewise.core.wording import shown_header
 from samewise.geo.hierarchy import Hierarchies, Hierarchy
 from samewise.kinds import UnknownKind
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.records.frequencies import Frequencies
 from samewise.resolve.learn.held_out import HeldOut
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.scorer import Scorer
 from samewise.resolve.learn.trees import TreeScorer
-from samewise.resolve.methods.marlin.scorer import MarlinScorer, SumScorer
+from samewise.resolve.methods.marlin import MarlinScorer, SumScorer
 from samewise.resolve.methods.presets import Method
 from samewise.resolve.methods.zheng.scorer import ZhengScorer
 from samewise.tables import replacing

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict
 from pydantic import Field as Bounds
 
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.resolve.methods.presets import Method
 
 _Count = Annotated[int, Bounds(ge=0, lt=2**53)]

@@ -11,13 +11,11 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.core.progress import advancing
-from samewise.records.field import Field
+from samewise.records import Field, Records
 from samewise.records.frequencies import Frequencies
-from samewise.records.records import Records
 from samewise.resolve.blocking.sorted_keys import Key, choose_keys
 from samewise.resolve.cluster.assignment import Multiplicities, find_multiplicities
 from samewise.resolve.compare.field_profile import are_people, has_variants
@@ -35,7 +33,7 @@ Candidates = TypeVar("Candidates")
 Scores = TypeVar("Scores")
 Decision = TypeVar("Decision", covariant=True)
 
-Finder = Callable[[Pairs, Array], Multiplicities]  # Of some pairs and their log odds.
+Finder = Callable[[Pairs, Floats], Multiplicities]  # Of some pairs and their log odds.
 
 
 class Stages(Protocol[Table, Candidates, Scores, Decision]):
@@ -44,7 +42,7 @@ class Stages(Protocol[Table, Candidates, Scores, Decision]):
     def sample(self, table: Table) -> Records:
         """Some or all of the records, in this process."""
 
-    def information(self, table: Table) -> Array:
+    def information(self, table: Table) -> Floats:
         """The summed IDF of each field's values."""
 
     def frequencies(self, table: Table) -> Frequencies: ...
@@ -60,7 +58,7 @@ class Stages(Protocol[Table, Candidates, Scores, Decision]):
     def assign(self, scores: Scores, find: Finder | None) -> tuple[Scores, Multiplicities | None]:
         """A link's probabilities, for which pairs compete if there is a way to `find` how."""
 
-    def probabilities(self, scores: Scores) -> Array:
+    def probabilities(self, scores: Scores) -> Floats:
         """All of them, or a fair sample."""
 
     def cluster(self, scores: Scores, threshold: float, *, transitive: bool) -> Decision: ...
@@ -81,7 +79,7 @@ class Prepared(Generic[Table, Candidates]):
     labelled: Labelled | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Fitted:
     config: Config  # With every guess filled in.
     model: Model
@@ -148,13 +146,7 @@ def fit(
     config = replace(
         job.config, threshold=model.threshold, min_precision=None, people=model.people, keys=keys
     )
-    return Fitted(
-        config=config,
-        model=model,
-        keys=prepared.keys,
-        labelled=prepared.labelled,
-        multiplicities=multiplicities,
-    ), scores
+    return Fitted(config, model, prepared.keys, prepared.labelled, multiplicities), scores
 
 
 def weigh(
@@ -183,7 +175,7 @@ def _model(
     prepared: Prepared[Any, Any],
     learned: Learned,
     frequencies: Frequencies,
-    probability: Array,
+    probability: Floats,
 ) -> Model:
     match, held_out = (prepared.labelled or Labelled.none()).match, None
     if learned.held_out is not None:

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
+from samewise.records import Records
 from samewise.resolve import pipeline
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.cluster.answers import Answers
@@ -27,10 +26,10 @@ from samewise.resolve.pipeline import Fitted, Prepared, Stages
 class Trained(Scored, Fitted):
     job: Job
 
-    def score_rows(self, rows: Pairs) -> Array:
+    def score_rows(self, rows: Pairs) -> Floats:
         """The probability of each pair of `rows`: for a candidate, the one that it has here."""
 
-        def score_others(others: Pairs) -> Array:
+        def score_others(others: Pairs) -> Floats:
             log_odds = np.concatenate([self.log_odds, self.scorer.log_odds(self.records, others)])
             if self.multiplicities is None:
                 return sigmoid(log_odds[len(self.candidates) :])
@@ -54,7 +53,7 @@ class Run(Trained):
         return self.decided
 
     @cached_property
-    def entity(self) -> Array:
+    def entity(self) -> Ints:
         """Number from 1 each row's cluster or, in a link, the group that its matches join it to."""
         if isinstance(self.decided, RowClusters):
             return self.decided.cluster
@@ -62,7 +61,7 @@ class Run(Trained):
         return np.unique(lowest, return_inverse=True)[1] + 1
 
     @cached_property
-    def matched(self) -> Array:
+    def matched(self) -> Bools:
         """Whether each candidate pair ended in one cluster, or linked."""
         records, pairs = self.records, self.candidates
         if isinstance(self.decided, RowLinks):

@@ -1,127 +1,87 @@
 """The options that a config can hold too, in the groups that the verbs take."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
 from samewise.core.locations import FilePath
-from samewise.core.options import Option, Options
+from samewise.core.options import Options, flag, option, repeated
 from samewise.resolve.methods.presets import Method
 
 Side = Literal["both", "left", "right", "neither"]
 
 
 class Ids(Options):
-    id: Annotated[
-        str | None,
-        Option(
-            "The unique id. Default: a column `id`, else the row number.", "COLUMN", "files.md#ids"
-        ),
-    ] = None
+    id: str | None = option("The unique id. Default: a column `id`, else the row number.", "COLUMN")
 
 
 class TwoIds(Ids):
-    right_id: Annotated[str | None, Option("The right table's id, if it is another.", "COLUMN")] = (
-        None
-    )
+    right_id: str | None = option("The right table's id, if it is another.", "COLUMN")
 
 
 class KnownEntities(Options):
-    entity: Annotated[
-        str | None,
-        Option("Known entity ids, blank where unknown.", "COLUMN", "labels.md#known-entities"),
-    ] = None
+    entity: str | None = option("Known entity ids, blank where unknown.", "COLUMN")
 
 
 class Cutoff(Options):
-    threshold: Annotated[
-        float | None, Option("The probability from which a pair matches. Default: chosen.", "P")
-    ] = None
+    threshold: float | None = option(
+        "The probability from which a pair matches. Default: chosen.", "P"
+    )
 
 
 class Matching(Ids, Cutoff):
-    min_precision: Annotated[
-        float | None,
-        Option(
-            "Choose the threshold by its precision on labels.",
-            "P",
-            "labels.md#precision-and-recall",
-        ),
-    ] = None
-    categories: Annotated[
-        FilePath | None,
-        Option("A tree of categories: category, parent.", "FILE", "places.md#categories"),
-    ] = None
+    min_precision: float | None = option("Choose the threshold by its precision on labels.", "P")
+    categories: FilePath | None = option("A tree of categories: category, parent.", "FILE")
 
 
 class Blocking(Options):
-    candidates: Annotated[
-        Sequence[str],
-        Option(
-            "A source of pairs to compare: default, sorted[:WINDOW], canopies[:LOOSE,TIGHT], "
-            "nearby[:METRES] or exact:COLUMN[+COLUMN].",
-            "SOURCE",
-            "#sources-of-candidates",
-        ),
-    ] = ()
+    candidates: Sequence[str] = repeated(
+        "A source of pairs to compare: default, sorted[:WINDOW], canopies[:LOOSE,TIGHT], "
+        "nearby[:METRES] or exact:COLUMN[+COLUMN].",
+        "SOURCE",
+    )
 
 
 class WholeTables(Matching, Blocking):
-    city_structure: Annotated[
-        FilePath | None,
-        Option(
-            "For zheng, a tree of districts: name, parent.", "FILE", "zheng.md#the-city-structure"
-        ),
-    ] = None
-    yellow_pages: Annotated[
-        str | None,
-        Option(
-            "The places whose address is surer than their position: COLUMN=VALUE, one of the "
-            "files, or a link's left or right.",
-            "ROWS",
-            "places.md#yellow-pages",
-        ),
-    ] = None
+    city_structure: FilePath | None = option(
+        "For zheng, a tree of districts: name, parent.", "FILE"
+    )
+    yellow_pages: str | None = option(
+        "The places whose address is surer than their position: COLUMN=VALUE, one of the "
+        "files, or a link's left or right.",
+        "ROWS",
+    )
 
 
 class ChoiceOfMethod(Options):
-    method: Annotated[
-        Method | None, Option("All but the default need labels.", see="labels.md#methods")
-    ] = None
+    method: Method | None = option("All but the default need labels.")
 
 
 class Agreeing(Options):
-    must_agree: Annotated[
-        Sequence[str], Option("Never match rows that differ here.", "COLUMN")
-    ] = ()
+    must_agree: Sequence[str] = repeated("Never match rows that differ here.", "COLUMN")
 
 
 class Differing(Agreeing):
-    must_differ: Annotated[
-        Sequence[str], Option("Never merge rows that agree here, as on a source.", "COLUMN")
-    ] = ()
+    must_differ: Sequence[str] = repeated(
+        "Never merge rows that agree here, as on a source.", "COLUMN"
+    )
 
 
 class AcrossFiles(Differing):
-    across_sources: Annotated[bool, Option("Never merge two rows of the same file.")] = False
+    across_sources: bool = flag("Never merge two rows of the same file.")
 
 
 class Partners(Agreeing):
-    duplicate_free: Annotated[
-        Side | None,
-        Option("The tables with no duplicates; both is one to one. Default: the data decides."),
-    ] = None
+    duplicate_free: Side | None = option(
+        "The tables with no duplicates; both is one to one. Default: the data decides."
+    )
 
 
 class Merging(Options):
-    merge: Annotated[
-        Sequence[str],
-        Option(
-            "Which value a merged record keeps: frequent, complete, newest:COLUMN, oldest:COLUMN "
-            "or prefer:SOURCE. Later rules break ties.",
-            "[COLUMN=]RULE",
-            "merging.md#rules",
-        ),
-    ] = ()
+    merge: Sequence[str] = repeated(
+        "Which value a merged record keeps: frequent, complete, newest:COLUMN, oldest:COLUMN "
+        "or prefer:SOURCE. Later rules break ties.",
+        "[COLUMN=]RULE",
+    )
 
 
 class Settings(Merging, AcrossFiles, Partners, ChoiceOfMethod, WholeTables, KnownEntities, TwoIds):

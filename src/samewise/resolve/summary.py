@@ -1,5 +1,6 @@
 """What a job did and how far to trust it, in words."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -7,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools
 from samewise.core.wording import count_of, shown_header
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.resolve.cluster.rows import RowLinks
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job
@@ -27,11 +28,11 @@ _PARTNERS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Summary:
     headline: str
-    details: dict[str, str]
-    doubts: tuple[str, ...]  # Where the data could not settle the answer.
+    details: dict[str, str] = dataclasses.field(default_factory=dict)
+    doubts: tuple[str, ...] = ()  # Where the data could not settle the answer.
 
     def __str__(self) -> str:
         details = [f"  {name + ':':<11}{text}" for name, text in self.details.items()]
@@ -83,7 +84,7 @@ def summary_of_clusters(job: Job, found: Findings, clusters: Mapping[int, int]) 
             f"the largest of {max(clusters):,}."
         )
     doubts = _doubts(job, found, "confidence")
-    return Summary(headline=headline, details=_details(job, found), doubts=doubts)
+    return Summary(headline, details=_details(job, found), doubts=doubts)
 
 
 def summary_of_links(
@@ -104,23 +105,21 @@ def summary_of_links(
     guessed = reason and not job.config.duplicate_free
     details["Links"] = f"{rule}, counting identical rows as one: {reason}" if guessed else rule
     details["Ids"] = " and ".join(shown_header(name or "row numbers") for name in job.id_names)
-    return Summary(headline=headline, details=details, doubts=_doubts(job, found, "probability"))
+    return Summary(headline, details=details, doubts=_doubts(job, found, "probability"))
 
 
 def summarise_training(run: Trained) -> Summary:
     labelled = count_of(len(run.labelled or ()), "labelled pair")
-    return Summary(
-        headline=f"Trained on {labelled}.", details=_details(run.job, Findings.of(run)), doubts=()
-    )
+    return Summary(f"Trained on {labelled}.", details=_details(run.job, Findings.of(run)))
 
 
-def summarise_scores(run: Trained, match: Array) -> Summary:
+def summarise_scores(run: Trained, match: Bools) -> Summary:
     headline = (
         f"{count_of(len(match), 'pair')} scored: {count_of(match.sum(), 'match', 'matches')}."
     )
     details = _details(run.job, Findings.of(run))
     del details["Searched"]
-    return Summary(headline=headline, details=details, doubts=())
+    return Summary(headline, details=details)
 
 
 def _details(job: Job, found: Findings) -> dict[str, str]:

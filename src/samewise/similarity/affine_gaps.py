@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import InputError
 from samewise.core.kernels import kernel
 from samewise.similarity.measure import Measure, TextPairs
@@ -38,7 +37,7 @@ class AffineGaps(Measure):
                 f"The costs must be above 0, and extension at most opening, unlike in {self}."
             )
 
-    def distance(self, left: Iterable[str], right: Iterable[str]) -> NDArray[np.float64]:
+    def distance(self, left: Iterable[str], right: Iterable[str]) -> Floats:
         """Return the cost of each pair's cheapest edit."""
         return self._costs(TextPairs.of(left, right))
 
@@ -49,12 +48,12 @@ class AffineGaps(Measure):
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         return cls(**saved["costs"])
 
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         lengths = pairs.lengths()
         longer = np.maximum(lengths[pairs.left], lengths[pairs.right])
         return np.asarray(1 - self._costs(pairs) / (longer * max(self.substitution, self.opening)))
 
-    def _costs(self, pairs: TextPairs) -> Array:
+    def _costs(self, pairs: TextPairs) -> Floats:
         rows = np.empty((2, pairs.lengths().max(initial=0) + 1))
         out = np.empty(len(pairs.left))
         costs = float(self.substitution), float(self.opening), float(self.extension)
@@ -64,13 +63,13 @@ class AffineGaps(Measure):
 
 @kernel
 def _cheapest(
-    chars: Array,
-    offsets: Array,
-    left: Array,
-    right: Array,
+    chars: Ints,
+    offsets: Ints,
+    left: Ints,
+    right: Ints,
     costs: tuple[float, float, float],
-    rows: Array,
-    out: Array,
+    rows: Floats,
+    out: Floats,
 ) -> None:
     """Gotoh's algorithm (1982). `rows` is float64 (2, the greatest length + 1).
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.similarity.measure import Measure, TextPairs
 
 
@@ -22,7 +22,7 @@ class Jaccard(Measure):
 
     name = "jaccard"
 
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         bags = [dict.fromkeys(text.split(), 1.0) for text in pairs.texts]
         sizes, shared = np.array([len(bag) for bag in bags]), _dot_products(bags, pairs)
         return np.asarray(shared / np.maximum(sizes[pairs.left] + sizes[pairs.right] - shared, 1))
@@ -60,7 +60,7 @@ class TfIdfCosine(Measure):
             raise ValueError("the counts of words do not fit together")
         return cls(strings=strings, doc_freq=doc_freq)
 
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         return _dot_products([self.unit_vector(text) for text in pairs.texts], pairs)
 
     def unit_vector(self, text: str) -> dict[str, float]:
@@ -79,7 +79,7 @@ class TfIdfCosine(Measure):
         return self.strings
 
 
-def _dot_products(bags: list[dict[str, float]], pairs: TextPairs) -> Array:
+def _dot_products(bags: list[dict[str, float]], pairs: TextPairs) -> Floats:
     """Sum exactly, since the order of a set of words differs from one process to the next."""
     sides = ([bags[at] for at in side.tolist()] for side in (pairs.left, pairs.right))
     return np.array([

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.similarity.measure import Measure, TextPairs
 from samewise.similarity.pair_hmm import PairHmm
 from samewise.similarity.pair_hmm_edits import Edit, cheapest_edits, likeliest_alignment
@@ -22,7 +21,7 @@ class _Learned(Measure):
 
     hmm: PairHmm | None = field(default=None, repr=False)
 
-    def log_odds(self, left: Iterable[str], right: Iterable[str]) -> NDArray[np.float64]:
+    def log_odds(self, left: Iterable[str], right: Iterable[str]) -> Floats:
         """Return the natural log of how much likelier each pair is as a match than as unrelated."""
         return self._log_odds(TextPairs.of(left, right))
 
@@ -44,12 +43,12 @@ class _Learned(Measure):
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         return cls(hmm=cls._model.from_dict(saved))
 
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         lengths = pairs.lengths()
         a_character = self._log_odds(pairs) / (lengths[pairs.left] + lengths[pairs.right])
         return np.asarray((1 + np.tanh(a_character / 2)) / 2)
 
-    def _log_odds(self, pairs: TextPairs) -> Array:
+    def _log_odds(self, pairs: TextPairs) -> Floats:
         return self._fitted().log_odds(*pairs.packed(), pairs.left, pairs.right).astype(np.float64)
 
     def _fitted(self) -> PairHmm:

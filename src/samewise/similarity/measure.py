@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Floats, Ints, Strings, offsets_of
 from samewise.core.errors import InputError
 from samewise.core.text.packed import Packed
 
@@ -15,9 +14,9 @@ from samewise.core.text.packed import Packed
 class TextPairs(NamedTuple):
     """Pair `p` is `texts[left[p]]` and `texts[right[p]]`, so that each text is prepared once."""
 
-    texts: Array  # Python strings.
-    left: Array
-    right: Array
+    texts: Strings  # Python strings.
+    left: Ints
+    right: Ints
 
     @classmethod
     def of(cls, left: Iterable[str], right: Iterable[str], others: Iterable[str] = ()) -> Self:
@@ -32,7 +31,7 @@ class TextPairs(NamedTuple):
         sides = (np.array([places[text] for text in side], np.int32) for side in (left, right))
         return cls(np.array(list(places), object), *sides)
 
-    def lengths(self) -> Array:
+    def lengths(self) -> Ints:
         return np.fromiter(map(len, self.texts), np.int64, len(self.texts))
 
     def packed(self) -> Packed:
@@ -45,7 +44,7 @@ class Measure(ABC):
 
     name: ClassVar[str]  # In a model file.
 
-    def similarity(self, left: Iterable[str], right: Iterable[str]) -> NDArray[np.float64]:
+    def similarity(self, left: Iterable[str], right: Iterable[str]) -> Floats:
         """Score each string of `left` against the one at the same place in `right`.
 
         Scores run from 0 to 1, are 1 for equal strings, and do not depend on which is on the left.
@@ -59,7 +58,7 @@ class Measure(ABC):
         """
         return self.learn(TextPairs.of(left, right, corpus))
 
-    def compare(self, pairs: TextPairs) -> NDArray[np.float64]:
+    def compare(self, pairs: TextPairs) -> Floats:
         """`similarity`, for strings that are already numbered."""
         scores = np.ones(len(pairs.left))
         unequal = pairs.left != pairs.right
@@ -81,7 +80,7 @@ class Measure(ABC):
         return cls()
 
     @abstractmethod
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         """Score one pair or more, none of which has equal strings."""
 
     def _unfitted(self) -> InputError:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import InputError
 from samewise.core.threads import batches, parallel_map
 from samewise.similarity import pair_hmm_kernels as kernels
@@ -37,11 +37,11 @@ PSEUDO_COUNTS = {"substitution": 500.0, "gap": 100.0, "from_match": 100.0, "from
 class _Weights(NamedTuple):
     """The model in the terms of the kernels' recurrence."""
 
-    symbols: Array
-    odds: Array
+    symbols: Ints
+    odds: Floats
     stay: float
     finish: float
-    character_terms: Array
+    character_terms: Floats
     constant: float
 
 
@@ -54,19 +54,19 @@ class PairHmm:
     for all other characters, which count as `rare_count` equally likely ones.
     """
 
-    alphabet: Array  # Code points, ascending.
+    alphabet: Ints  # Code points, ascending.
     rare_count: float
     mean_length: float  # Of unrelated strings, whose lengths are geometric...
-    background: Array  # ...and whose characters are drawn from this.
-    substitution: Array  # Symmetric. Its last entry is for two different rare characters.
+    background: Floats  # ...and whose characters are drawn from this.
+    substitution: Floats  # Symmetric. Its last entry is for two different rare characters.
     rare_match: float  # Two equal rare characters. Sums to 1 with `substitution`.
-    gap: Array
-    from_match: Array  # To a match, to a gap (half on each side), to the end.
-    from_gap: Array  # To a match, to more of the same gap, to the end.
+    gap: Floats
+    from_match: Floats  # To a match, to a gap (half on each side), to the end.
+    from_gap: Floats  # To a match, to more of the same gap, to the end.
 
     @classmethod
     def fit(
-        cls, chars: Array, offsets: Array, left: Array, right: Array, *, iterations: int = 5
+        cls, chars: Ints, offsets: Ints, left: Ints, right: Ints, *, iterations: int = 5
     ) -> Self:
         """Learn from pairs known to match. With no pairs or no iterations, return the prior.
 
@@ -81,9 +81,7 @@ class PairHmm:
             model = model._reestimate(chars, spans, prior, smoothing=1.0)
         return model
 
-    def log_odds(
-        self, chars: Array, offsets: Array, left: Array, right: Array
-    ) -> NDArray[np.float32]:
+    def log_odds(self, chars: Ints, offsets: Ints, left: Ints, right: Ints) -> NDArray[np.float32]:
         """Return the natural log of how much likelier each pair is as a match than as unrelated.
 
         A pair costs the product of its lengths. Its result is the same to the bit whatever the
@@ -103,13 +101,13 @@ class PairHmm:
         return out
 
     @cached_property
-    def symbols(self) -> Array:
+    def symbols(self) -> Ints:
         """Each code point's place in the emissions. The last entry stands for all later ones."""
         symbols = np.full(int(self.alphabet.max(initial=0)) + 2, len(self.alphabet), np.uint8)
         symbols[self.alphabet] = np.arange(len(self.alphabet))
         return symbols
 
-    def transitions(self) -> Array:
+    def transitions(self) -> Floats:
         """The chances from a match, a deletion and an insertion to each of those, or to the end."""
         (repeat, either_gap, end_match), (close, extend, end_gap) = self.from_match, self.from_gap
         return np.array([
@@ -118,7 +116,7 @@ class PairHmm:
             [close, 0, extend, end_gap],
         ])  # fmt: skip
 
-    def pairing_odds(self, scale: float) -> Array:
+    def pairing_odds(self, scale: float) -> Floats:
         """`scale` times the odds of emitting two characters together against each in a gap.
 
         An extra last column is for two equal rare characters.
@@ -142,7 +140,7 @@ class PairHmm:
         _require(np.all(np.diff(alphabet) > 0), "alphabet")
         size = len(alphabet) + 1
 
-        def read(name: str, *shape: int, low: float = 1e-30, high: float = 1.0) -> Array:
+        def read(name: str, *shape: int, low: float = 1e-30, high: float = 1.0) -> Floats:
             values = _numbers(saved, name)
             _require(values.shape == shape and np.all((low <= values) & (values <= high)), name)
             return values
@@ -168,7 +166,7 @@ class PairHmm:
         return model
 
     @classmethod
-    def _prior(cls, chars: Array, offsets: Array) -> Self:
+    def _prior(cls, chars: Ints, offsets: Ints) -> Self:
         """Assume that typing errors are uncommon, and blind to which characters they strike."""
         strings = len(offsets) - 1
         sample = np.arange(0, strings, strings // _SAMPLED_STRINGS + 1)
@@ -199,7 +197,7 @@ class PairHmm:
             from_gap=np.array(_PRIOR_FROM_GAP),
         )
 
-    def _reestimate(self, chars: Array, spans: Array, prior: Self, *, smoothing: float) -> Self:
+    def _reestimate(self, chars: Ints, spans: Ints, prior: Self, *, smoothing: float) -> Self:
         """Take one step of Baum-Welch, with `smoothing` times `PSEUDO_COUNTS` drawn from `prior`.
 
         The step never lowers the log likelihood of the pairs plus that of the pseudo-counts.
@@ -209,7 +207,7 @@ class PairHmm:
         self._count_expected(read_only(chars, np.uint32), spans, (pairings, gap, transitions))
         substitution, rare_match = pairings[:, :-1], pairings[-1, -1]
 
-        def estimate(name: str, counts: Array, expected: Array) -> Array:
+        def estimate(name: str, counts: Floats, expected: Floats) -> Floats:
             smoothed = counts + smoothing * PSEUDO_COUNTS[name] * expected
             return np.asarray(smoothed / smoothed.sum())
 
@@ -227,7 +225,7 @@ class PairHmm:
             from_gap=estimate("from_gap", transitions[1], prior.from_gap),
         )
 
-    def _count_expected(self, chars: Array, spans: Array, counts: kernels.Counts) -> None:
+    def _count_expected(self, chars: Ints, spans: Ints, counts: kernels.Counts) -> None:
         """Add the expected pairings, gap emissions and transitions to `counts`."""
         height, width = spans[:, 1::2].max(axis=0, initial=0) + 1
         symbols, odds, stay, finish, *_ = self._weights
@@ -250,21 +248,21 @@ class PairHmm:
         )
 
 
-def read_only(values: Array, dtype: DTypeLike) -> Array:
+def read_only(values: Ints, dtype: DTypeLike) -> Ints:
     """Give a kernel one type of array whatever the caller has, so that it compiles once."""
     view = np.ascontiguousarray(values, dtype).view()
     view.flags.writeable = False
     return view
 
 
-def spans_of(chars: Array, offsets: Array, left: Array, right: Array) -> tuple[Array, Array]:
+def spans_of(chars: Ints, offsets: Ints, left: Ints, right: Ints) -> tuple[Ints, Ints]:
     spans, sizes = np.empty((len(left), 4), np.int64), np.empty(len(left), np.uint16)
     strings = read_only(chars, np.uint32), read_only(offsets, np.int64)
     kernels.orient(*strings, read_only(left, np.int32), read_only(right, np.int32), spans, sizes)
     return spans, sizes
 
 
-def _numbers(saved: Mapping[str, Any], name: str) -> Array:
+def _numbers(saved: Mapping[str, Any], name: str) -> Floats:
     try:
         values = np.array(saved[name], np.float64)
     except (KeyError, TypeError, ValueError, OverflowError):

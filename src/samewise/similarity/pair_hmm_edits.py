@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.similarity.pair_hmm import PairHmm
 
 _STEPS = ((1, 1), (1, 0), (0, 1))  # The characters that a match, deletion and insertion take.
@@ -43,7 +43,7 @@ def likeliest_alignment(hmm: PairHmm, left: str, right: str) -> list[Edit]:
     return _trace_back(best, moves, left, right)
 
 
-def _trace_back(best: Array, moves: Array, left: str, right: str) -> list[Edit]:
+def _trace_back(best: Floats, moves: Floats, left: str, right: str) -> list[Edit]:
     edits = []
     i, j = len(left), len(right)
     state = int(np.argmin(best[i, j] + moves[:, -1]))

@@ -23,10 +23,11 @@ import math
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import called, kernel
 
-Counts = tuple[Array, Array, Array]
+Counts = tuple[Floats, Floats, Floats]
+Scratch = tuple[Floats, Ints, Ints, Ints, Ints, Floats]
 
 _LANES = 16
 # Where each row of lanes starts within a column's part of the work array. With constant distances
@@ -36,9 +37,7 @@ _NEGLIGIBLE = 1e-30
 
 
 @kernel
-def orient(
-    chars: Array, offsets: Array, left: Array, right: Array, spans: Array, sizes: Array
-) -> None:
+def orient(chars: Ints, offsets: Ints, left: Ints, right: Ints, spans: Ints, sizes: Ints) -> None:
     """Fill int64 `spans` with each pair's (start, length, start, length), the shorter first.
 
     Ties go by content, so that swapping the sides cannot change the rounding. Pairs that are
@@ -60,7 +59,7 @@ def orient(
 
 
 @called
-def _advance_row(work: Array, odds: Array, row: Array, columns: Array, width: int) -> None:
+def _advance_row(work: Floats, odds: Floats, row: Ints, columns: Ints, width: int) -> None:
     """Apply the recurrence to `width` columns of one row, in every lane.
 
     A cell's place in the flat `odds` is the sum of its lane's uint16 in `row` and in `columns[j]`.
@@ -90,7 +89,7 @@ def _advance_row(work: Array, odds: Array, row: Array, columns: Array, width: in
             work[at + _COLUMN + _INSERT] = (match + insert) * per_up
 
 
-def scratch(longest: int) -> tuple[Array, ...]:
+def scratch(longest: int) -> Scratch:
     """Allocate what `forward` works in, for strings of up to `longest` characters."""
     work = np.ones((longest + 1) * int(_COLUMN) + 16, np.float32)
     aligned = work[-work.ctypes.data % 64 // 4 :]  # No vector then straddles two cache lines.
@@ -100,17 +99,17 @@ def scratch(longest: int) -> tuple[Array, ...]:
 
 @kernel
 def forward(
-    chars: Array,
-    spans: Array,
-    order: Array,
-    symbols: Array,
-    odds: Array,
+    chars: Ints,
+    spans: Ints,
+    order: Ints,
+    symbols: Ints,
+    odds: Floats,
     stay: float,
     finish: float,
-    character_terms: Array,
+    character_terms: Floats,
     constant: float,
-    scratch: tuple[Array, ...],
-    out: Array,
+    scratch: Scratch,
+    out: Floats,
 ) -> None:
     """Set `out` to each pair's log T, plus `constant`, plus a term for each of its characters.
 
@@ -174,14 +173,14 @@ def forward(
 
 @kernel
 def count_expected(
-    chars: Array,
-    spans: Array,
-    symbols: Array,
-    odds: Array,
+    chars: Ints,
+    spans: Ints,
+    symbols: Ints,
+    odds: Floats,
     stay: float,
     finish: float,
-    cells: Array,
-    rows: Array,
+    cells: Floats,
+    rows: Floats,
     counts: Counts,
 ) -> None:
     """Add to `counts` how often each event is expected in the pairs: Baum-Welch's E step.

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import kernel
 from samewise.similarity.pair_hmm import PairHmm, read_only, spans_of
 from samewise.similarity.pair_hmm_kernels import Counts
@@ -23,9 +23,7 @@ from samewise.similarity.pair_hmm_kernels import Counts
 class MemorylessHmm(PairHmm):
     """Every edit is drawn as `from_match` says, whatever came before; `from_gap` plays no part."""
 
-    def log_odds(
-        self, chars: Array, offsets: Array, left: Array, right: Array
-    ) -> NDArray[np.float32]:
+    def log_odds(self, chars: Ints, offsets: Ints, left: Ints, right: Ints) -> NDArray[np.float32]:
         spans, _ = spans_of(chars, offsets, left, right)
         _, either_gap, end = self.from_match
         stop = 1 / (self.mean_length + 1)
@@ -34,11 +32,11 @@ class MemorylessHmm(PairHmm):
         _forward(read_only(chars, np.uint32), spans, self.symbols, self._odds, terms, ups, out)
         return (out + math.log(end / stop**2)).astype(np.float32)
 
-    def transitions(self) -> Array:
+    def transitions(self) -> Floats:
         repeat, either_gap, end = self.from_match
         return np.tile([repeat, either_gap / 2, either_gap / 2, end], (3, 1))
 
-    def _count_expected(self, chars: Array, spans: Array, counts: Counts) -> None:
+    def _count_expected(self, chars: Ints, spans: Ints, counts: Counts) -> None:
         pairings, gaps, transitions = counts
         height, width = spans[:, 1::2].max(axis=0, initial=0) + 1
         cells = np.empty((height, width, 4))
@@ -46,14 +44,14 @@ class MemorylessHmm(PairHmm):
         transitions[0] = pairings.sum(), gaps.sum(), len(spans)
 
     @cached_property
-    def _odds(self) -> Array:
+    def _odds(self) -> Floats:
         repeat, either_gap, _ = self.from_match
         return self.pairing_odds(repeat / (either_gap / 2) ** 2)
 
 
 @kernel
 def _forward(
-    chars: Array, spans: Array, symbols: Array, odds: Array, terms: Array, ups: Array, out: Array
+    chars: Ints, spans: Ints, symbols: Ints, odds: Floats, terms: Floats, ups: Floats, out: Floats
 ) -> None:
     """Write log F of the last cell, plus each character's term. `ups` is a float64 a column."""
     beyond, rare = len(symbols) - 1, len(odds) - 1
@@ -76,13 +74,13 @@ def _forward(
 
 @kernel
 def _count_edits(
-    chars: Array,
-    spans: Array,
-    symbols: Array,
-    odds: Array,
-    cells: Array,
-    pairings: Array,
-    gaps: Array,
+    chars: Ints,
+    spans: Ints,
+    symbols: Ints,
+    odds: Floats,
+    cells: Floats,
+    pairings: Floats,
+    gaps: Floats,
 ) -> None:
     """Add how often each edit is expected. `cells` is float64 (n + 1, m + 1, 4).
 

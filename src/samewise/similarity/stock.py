@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import distance
 from rapidfuzz.process import cpdist
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.similarity.measure import Measure, TextPairs
 
 
@@ -15,7 +15,7 @@ from samewise.similarity.measure import Measure, TextPairs
 class _Stock(Measure):
     _metric: ClassVar[Any]  # A module of `rapidfuzz.distance`.
 
-    def _compare_unequal(self, pairs: TextPairs) -> Array:
+    def _compare_unequal(self, pairs: TextPairs) -> Floats:
         left, right = pairs.texts[pairs.left], pairs.texts[pairs.right]
         return cpdist(left, right, scorer=self._metric.normalized_similarity, dtype=np.float64)
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import inlined, kernel
 from samewise.similarity.words import NO_DISCOUNT, Discount, Words
 
@@ -31,13 +31,13 @@ _IN_RECORD, _IN_FIELD = 1, 2
 
 
 def word_overlap(
-    codes: Array,
+    codes: Ints,
     words: Words,
-    search: Array,
-    left: Array,
-    right: Array,
+    search: Ints,
+    left: Ints,
+    right: Ints,
     discount: Discount = NO_DISCOUNT,
-) -> Array:
+) -> Floats:
     """Give float32 (measure, direction, field, pair); direction 0 looks for the left's words."""
     found = np.zeros((2, len(Overlap), codes.shape[1], len(left)), np.float32)
     held = np.zeros(len(words.idf), np.uint8)
@@ -48,15 +48,15 @@ def word_overlap(
 
 @kernel
 def _overlap(
-    codes: Array,
+    codes: Ints,
     words: Words,
-    search: Array,
-    left: Array,
-    right: Array,
-    out: Array,
-    held: Array,
-    listed: Array,
-    bounds: Array,
+    search: Ints,
+    left: Ints,
+    right: Ints,
+    out: Floats,
+    held: Ints,
+    listed: Ints,
+    bounds: Ints,
     discount: Discount,
 ) -> None:
     """`held` marks the searched record's words; `listed` describes them, by field in `bounds`."""
@@ -146,7 +146,7 @@ def _overlap(
 
 
 @inlined
-def _one_family(families: Array, a: int, b: int) -> bool:
+def _one_family(families: Ints, a: int, b: int) -> bool:
     same = False
     for i in range(families.shape[1]):
         for j in range(families.shape[1]):
@@ -156,7 +156,7 @@ def _one_family(families: Array, a: int, b: int) -> bool:
 
 @inlined
 def _from_start(
-    chars: Array, start: int, length: int, number: bool, own: bool, listed: Array, at: int, end: int
+    chars: Ints, start: int, length: int, number: bool, own: bool, listed: Ints, at: int, end: int
 ) -> float:
     """Credit for the word's start in the listed words from `at` to `end`, read as one."""
     run = step = 0
@@ -179,7 +179,7 @@ def _from_start(
 
 
 @inlined
-def _typo(chars: Array, start: int, length: int, other: int, longer: int) -> float:
+def _typo(chars: Ints, start: int, length: int, other: int, longer: int) -> float:
     """With the common start and end taken off, a slip leaves one letter or a swapped two."""
     shortest, longest = length + min(longer, 0), length + max(longer, 0)
     head = tail = 0
@@ -200,7 +200,7 @@ def _typo(chars: Array, start: int, length: int, other: int, longer: int) -> flo
 
 
 @inlined
-def _inside(chars: Array, start: int, length: int, other: int, longer: int, number: bool) -> float:
+def _inside(chars: Ints, start: int, length: int, other: int, longer: int, number: bool) -> float:
     """Credit for ending a longer word, or for a number anywhere in it, as the 8 of "v8"."""
     credit = 0.0
     for shift in range(1 if number else longer, longer + 1):

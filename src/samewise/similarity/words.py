@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array, runs_of
+from samewise.core.arrays import Bools, Floats, Ints, runs_of
 from samewise.core.text.texts import Texts
 from samewise.core.text.word_lists import given_names
 
@@ -17,11 +17,11 @@ _FAMILIES_PER_NAME = 3
 class Interned:
     """Rows of values, with each distinct value and word stored once."""
 
-    codes: Array  # (rows, fields): value numbers, -1 for a blank
-    bounds: Array  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
+    codes: Ints  # (rows, fields): value numbers, -1 for a blank
+    bounds: Ints  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
     values: Texts
-    word_starts: Array  # These two are as in `Words`.
-    word_ids: Array
+    word_starts: Ints  # These two are as in `Words`.
+    word_ids: Ints
     vocabulary: Texts
 
     def of_field(self, at: int) -> slice:
@@ -32,15 +32,15 @@ class Interned:
 class Words(NamedTuple):
     """The words of value `v` are `ids[starts[v] : starts[v + 1]]`; the rest is indexed by word."""
 
-    starts: Array  # int64
-    ids: Array  # int32
-    chars: Array  # uint32
-    shapes: Array  # int64 (words, 4): its place in `chars`, length, letters as bits, first letter
-    idf: Array  # float32: minus the log of the share of records that hold the word
-    has_digit: Array  # bool
-    families: Array  # int16 (words, 3): the given names that the word is a form of, or -1
+    starts: Ints  # int64
+    ids: Ints  # int32
+    chars: Ints  # uint32
+    shapes: Ints  # int64 (words, 4): its place in `chars`, length, letters as bits, first letter
+    idf: Floats  # float32: minus the log of the share of records that hold the word
+    has_digit: Bools  # bool
+    families: Ints  # int16 (words, 3): the given names that the word is a form of, or -1
 
-    def of(self, values: Array) -> tuple[Array, Array]:
+    def of(self, values: Ints) -> tuple[Ints, Ints]:
         """For each word of `values` in turn, its value's place and its number. A blank has none."""
         starts = self.starts[values]
         at, place = runs_of(np.where(values < 0, 0, self.starts[values + 1] - starts))
@@ -51,14 +51,14 @@ class Discount(NamedTuple):
     """Words of one field that count for less in some records, since their neighbours hold them."""
 
     field: int
-    doc_freq: Array  # (records, words): the neighbours that hold each word of the field
+    doc_freq: Ints  # (records, words): the neighbours that hold each word of the field
 
 
 NO_DISCOUNT = Discount(-1, np.zeros((0, 0), np.uint8))
 
 
 @cache
-def _families() -> tuple[dict[str, int], Array]:
+def _families() -> tuple[dict[str, int], Ints]:
     """A number from 1 for each given name, and the families of each number."""
     families = np.full((len(given_names()) + 1, _FAMILIES_PER_NAME), -1, np.int16)
     for row, own in zip(families[1:], given_names().values(), strict=True):
@@ -66,7 +66,7 @@ def _families() -> tuple[dict[str, int], Array]:
     return {name: at for at, name in enumerate(given_names(), 1)}, families
 
 
-def words_of(rows: Interned, idfs: Array) -> Words:
+def words_of(rows: Interned, idfs: Floats) -> Words:
     vocabulary, (names, families) = rows.vocabulary, _families()
     chars, offsets = vocabulary.pack()
     starts = offsets[:-1]

@@ -15,30 +15,3 @@ from samewise.tables.headers import plain_headers
 from samewise.tables.outputs import check_writable, replacing
 from samewise.tables.streams import ending_of, read_utf8
 from samewise.tables.text import as_text
-
-__all__ = [
-    "added_column",
-    "as_text",
-    "as_wkb",
-    "check_output",
-    "check_writable",
-    "ending_of",
-    "free_name",
-    "geometry_in",
-    "holds_lists",
-    "is_geometry",
-    "is_map",
-    "plain_headers",
-    "points_as_wkb",
-    "projection_of",
-    "read_table",
-    "read_utf8",
-    "replacing",
-    "require_columns",
-    "row_ids",
-    "shapes_in",
-    "stack",
-    "to_kind_of",
-    "with_columns_like",
-    "write_table",
-]

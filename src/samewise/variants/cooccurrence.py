@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Floats, Ints, offsets_of
 from samewise.core.kernels import kernel
 from samewise.records.baskets import Baskets
 
@@ -13,8 +13,8 @@ _FEWEST_READ = 100  # but not below so many.
 
 
 def cooccurrence(
-    baskets: Baskets, same: Array, variants: Array, sources: Array
-) -> tuple[Array, Array]:
+    baskets: Baskets, same: Ints, variants: Ints, sources: Ints
+) -> tuple[Floats, Floats]:
     """Of each variant's records: the share that hold its source too; and the mean sum of the log
     lifts, with the source, of their other items.
 
@@ -45,16 +45,16 @@ def cooccurrence(
 
 @kernel
 def _compare(
-    offsets: Array,
-    items: Array,
+    offsets: Ints,
+    items: Ints,
     records: int,
-    counts: Array,
-    column: Array,
+    counts: Ints,
+    column: Ints,
     columns: int,
-    starts: Array,
-    postings: Array,
-    pairs: Array,
-) -> Array:
+    starts: Ints,
+    postings: Ints,
+    pairs: Ints,
+) -> Floats:
     """`pairs` is sorted by source. `column` numbers, from 1, an item's field if that holds one
     value a record. There, a value never met beside the source is as surprising as the source is
     constant (Good, 1953). Sums are of whole numbers, so that row order cannot change them."""

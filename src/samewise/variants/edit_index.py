@@ -9,7 +9,7 @@ the letters that one string has and the other lacks. No pair is lost.
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.arrays import Floats, Ints, Strings, Structs, offsets_of, runs_of
 from samewise.core.bits import ones_in
 from samewise.core.kernels import inlined, kernel
 from samewise.core.text.packed import Packed, pack
@@ -53,7 +53,7 @@ def edit_links(values: pl.Series, measure: AffineGaps | Levenshtein, threshold: 
     return Links.join(parallel_map(search, batches(len(values), _STRINGS_PER_BATCH)))
 
 
-def _among(texts: Array, left: Array, right: Array) -> TextPairs:
+def _among(texts: Strings, left: Ints, right: Ints) -> TextPairs:
     used = np.zeros(len(texts), bool)
     used[left] = used[right] = True
     place = np.cumsum(used, dtype=np.int32) - 1
@@ -65,7 +65,7 @@ def _per_letter(costs: AffineGaps) -> float:
     return min(costs.substitution, 2 * costs.extension)
 
 
-def _limits(lengths: Array, costs: AffineGaps, threshold: float) -> tuple[Array, Array]:
+def _limits(lengths: Ints, costs: AffineGaps, threshold: float) -> tuple[Floats, Ints]:
     """The most that each string's edit may cost; and by columns, the first string of a possible
     length, and how many trigrams may be spoiled, characters shifted and letters lost."""
     budget = (1 - threshold + 2 * ROUNDING) * max(costs.substitution, costs.opening) * lengths
@@ -79,7 +79,7 @@ def _limits(lengths: Array, costs: AffineGaps, threshold: float) -> tuple[Array,
     return budget, np.stack(columns, axis=1).astype(np.int64)
 
 
-def _index(packed: Packed) -> tuple[Array, Array, Array, Array, Array]:
+def _index(packed: Packed) -> tuple[Ints, Ints, Ints, Ints, Structs]:
     """Each string's letters, and where its trigrams start; each trigram's place in the postings,
     and the start of its list there; and the postings, sorted by trigram and then by string."""
     sizes = np.diff(packed.offsets) + 2
@@ -100,7 +100,7 @@ def _index(packed: Packed) -> tuple[Array, Array, Array, Array, Array]:
 
 
 @kernel
-def _letters(chars: Array, offsets: Array) -> Array:
+def _letters(chars: Ints, offsets: Ints) -> Ints:
     """A bit for each string's first a, another for its second a, and so on. Bits may be shared."""
     letters, met = np.zeros(len(offsets) - 1, np.uint64), np.zeros(64, np.int64)
     for string in range(len(letters)):
@@ -120,15 +120,15 @@ def _ones(bits: np.uint64) -> np.int64:
 def _candidates(
     start: int,
     stop: int,
-    letters: Array,
-    starts: Array,
-    place: Array,
-    first: Array,
-    postings: Array,
-    budgets: Array,
-    limits: Array,
+    letters: Ints,
+    starts: Ints,
+    place: Ints,
+    first: Ints,
+    postings: Structs,
+    budgets: Floats,
+    limits: Ints,
     prices: tuple[float, float, float],
-    out: Array,
+    out: Ints,
 ) -> tuple[int, int]:
     """Pair strings from `start` with earlier ones until the rows of `out` may be too short for
     another's pairs. Return the next string and the number of pairs."""

@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints
 from samewise.variants.typos import Suspects
 
 _FEWEST_PAIRS = 10
 _SHORTEST_STEM = 3
 
 
-def inflections(forms: pl.DataFrame, counts: Array, eligible: Array) -> Suspects:
+def inflections(forms: pl.DataFrame, counts: Ints, eligible: Bools) -> Suspects:
     """Pair the `forms` that differ by the field's commonest ending, if it has a clear one.
 
     That is a last letter that accounts for many such pairs. One more may come before it, as in

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.text.word_lists import given_names
 from samewise.records.baskets import Baskets
 from samewise.records.field import heads_people
@@ -35,11 +35,11 @@ class _Forms:
 
     baskets: Baskets
     start: int  # The field's first item.
-    of_value: Array
-    heads: Array
-    counts: Array
+    of_value: Ints
+    heads: Ints
+    counts: Ints
 
-    def support(self, variants: Array, sources: Array) -> Array:
+    def support(self, variants: Ints, sources: Ints) -> Floats:
         """The log odds that the other items in their records give to each pair's being one."""
         same = np.arange(self.baskets.item_count, dtype=np.int32)
         same[self.start :][: len(self.of_value)] = self.heads[self.of_value] + self.start
@@ -50,7 +50,7 @@ class _Forms:
         alike = np.minimum(alike, alike * (1 - shared))  # One record is its own company.
         return np.asarray(alike + _SHARED_RECORD * shared * weight)
 
-    def links(self, variants: Array, sources: Array, degree: Array, reason: str) -> Links:
+    def links(self, variants: Ints, sources: Ints, degree: Floats, reason: str) -> Links:
         """Link every value of each variant form to the head of its source."""
         pair = np.full(len(self.heads), -1)
         pair[variants] = np.arange(len(variants))
@@ -59,7 +59,7 @@ class _Forms:
         return Links.of(self.heads[sources[pair]], values, degree[pair], reason)
 
 
-def evidence_links(baskets: Baskets, at: int, rank: Array) -> Links:
+def evidence_links(baskets: Baskets, at: int, rank: Ints) -> Links:
     """Link each variant in field `at`, on the right, to its source. The surest links come first."""
     start, stop = baskets.bounds[at : at + 2].tolist()
     lists = baskets.counts[start:stop].sum() > _ITEMS_PER_LIST * len(baskets)
@@ -94,7 +94,7 @@ def evidence_links(baskets: Baskets, at: int, rank: Array) -> Links:
     ])  # fmt: skip
 
 
-def _symbols_apart(baskets: Baskets, start: int, best: Array, keys: pl.Series) -> Array:
+def _symbols_apart(baskets: Baskets, start: int, best: Ints, keys: pl.Series) -> Ints:
     """Where a and A often share a record, they are two symbols."""
     short = np.flatnonzero((keys.str.len_chars() <= 2).to_numpy() & (best != np.arange(len(best))))
     same = np.arange(baskets.item_count, dtype=np.int32)
@@ -109,7 +109,7 @@ def _are_people(header: str, words: pl.Series) -> bool:
     return heads_people(header) or given > _GIVEN * len(words)
 
 
-def _terse(texts: pl.Series) -> Array:
+def _terse(texts: pl.Series) -> Bools:
     """Capitals mark an acronym unless the field writes its longer values in them too."""
     capitals = texts.str.contains(r"\p{L}\p{Lu}").to_numpy()
     acronym = texts.str.contains(r"^\W*\p{L}{1,5}\p{Lu}\W*$").to_numpy()
@@ -118,7 +118,7 @@ def _terse(texts: pl.Series) -> Array:
     return np.asarray(vowelless if shouts else acronym | vowelless)
 
 
-def _likeliest(variants: Array, log_odds: Array, exposed: float) -> Array:
+def _likeliest(variants: Ints, log_odds: Floats, exposed: float) -> Bools:
     """The pairs that are far likelier than not, at the rate of slips that EM finds in the field.
 
     A variant that two sources explain about as well goes to neither.

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.core.progress import advancing
 from samewise.records.baskets import Baskets, renumber
 from samewise.resolve.blocking.groups import pairs_within
@@ -27,16 +26,16 @@ from samewise.variants.trained import columns_of, trained_links
 class Variants:
     """Every item is also similar to itself, and to its usual spelling, which is its own."""
 
-    left: Array  # int32 item numbers. Each similar pair once, sorted, with left < right.
-    right: Array
-    degree: Array  # float64, above 0 and at most 1.
-    reason: Array  # Places in `links.REASONS`.
-    usual: Array  # int32, for each item.
+    left: Ints  # int32 item numbers. Each similar pair once, sorted, with left < right.
+    right: Ints
+    degree: Floats  # float64, above 0 and at most 1.
+    reason: Ints  # Places in `links.REASONS`.
+    usual: Ints  # int32, for each item.
     measures: tuple[str, ...]  # For each field, such as "cosine from 0.7".
     by_words: tuple[bool, ...]  # For each field, whether values were compared as bags of words.
 
     @cached_property
-    def keys(self) -> Array:
+    def keys(self) -> Ints:
         """The pairs as `Pairs.keys` gives them, sorted."""
         return Pairs(self.left, self.right).keys()
 
@@ -128,7 +127,7 @@ def _choice(values: pl.Series, name: str, settings: VariantSettings) -> Choice:
 
 
 def _links(
-    baskets: Baskets, at: int, rank: Array, choice: Choice, settings: VariantSettings
+    baskets: Baskets, at: int, rank: Ints, choice: Choice, settings: VariantSettings
 ) -> tuple[Links, Links, str]:
     """The links that chain into groups, those that do not, and the name of their measure."""
     values, none = baskets.values[at], Links.join([])
@@ -142,7 +141,7 @@ def _links(
     return none, *threshold_links(baskets, at, choice)
 
 
-def _rank(values: pl.Series, counts: Array) -> Array:
+def _rank(values: pl.Series, counts: Ints) -> Ints:
     """0 for the most frequent. Among equals, tidy spacing comes first, and then mixed case."""
     untidy = np.zeros(len(values), np.int64)
     if values.dtype == pl.String:
@@ -171,7 +170,7 @@ def _named(baskets: Baskets, pairs: Sequence[tuple[str, str]]) -> list[Pairs]:
     return [Pairs.join(own) for own in found]
 
 
-def _places(texts: pl.Series, value: str) -> Array:
+def _places(texts: pl.Series, value: str) -> Ints:
     places = (texts == value).arg_true()
     if places.is_empty():
         places = (texts.str.to_lowercase() == value.lower()).arg_true()

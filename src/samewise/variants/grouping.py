@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of, runs_of
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Pairs, offsets_of, runs_of
 from samewise.resolve.cluster.closure import closure, components
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.variants.links import REASONS, Links
@@ -14,10 +13,10 @@ from samewise.variants.links import REASONS, Links
 @dataclass(frozen=True)
 class Grouped:
     similar: Links
-    usual: Array
+    usual: Ints
 
 
-def group(rank: Array, joins: Links, loose: Links, apart: Pairs) -> Grouped:
+def group(rank: Ints, joins: Links, loose: Links, apart: Pairs) -> Grouped:
     """Choose usual spellings. A value of lower `rank` is preferred; no two have the same.
 
     `joins`, surest first, chain values into groups, and each names its variant on the right.
@@ -40,7 +39,7 @@ def group(rank: Array, joins: Links, loose: Links, apart: Pairs) -> Grouped:
     return Grouped(Links.join(parts).distinct(), usual.astype(np.int32))
 
 
-def _to_heads(head: Array, joins: Links) -> Links:
+def _to_heads(head: Ints, joins: Links) -> Links:
     """Link each value to its group's head, for the least sure reason that it is a variant."""
     links = Links.of(np.arange(len(head)), head, 1.0, "forced")
     found = joins[joins.reason != REASONS.index("forced")]
@@ -53,7 +52,7 @@ def _to_heads(head: Array, joins: Links) -> Links:
     return links[links.pairs.left != head]
 
 
-def _centres(count: int, pairs: Pairs, apart: Pairs) -> Array:
+def _centres(count: int, pairs: Pairs, apart: Pairs) -> Ints:
     """Give each value its lowest neighbour that keeps its own spelling. `pairs` are sorted."""
     centre = np.arange(count)
     foes: dict[int, list[int]] = {}
@@ -71,7 +70,7 @@ def _centres(count: int, pairs: Pairs, apart: Pairs) -> Array:
     return centre
 
 
-def _spread(lifted: Links, head: Array, of_rank: Array) -> Links:
+def _spread(lifted: Links, head: Ints, of_rank: Ints) -> Links:
     """Link each of two linked heads to every member of the other's group."""
     members, sizes = np.argsort(head, kind="stable"), np.bincount(head, minlength=len(head))
     starts, heads = offsets_of(sizes), lifted.pairs.through(of_rank)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 
 MAX_LINKS = 10_000_000
 ROUNDING = 1e-9  # A pair that is at the threshold must not be lost to floating point.
@@ -17,17 +16,17 @@ REASONS = ("forced", "formatting", "typo", "ending", "synonym", "similar")
 @dataclass(frozen=True)
 class Links:
     pairs: Pairs
-    degree: Array
-    reason: Array  # Places in `REASONS`.
+    degree: Floats
+    reason: Ints  # Places in `REASONS`.
 
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def __getitem__(self, which: Array) -> "Links":
+    def __getitem__(self, which: Bools) -> "Links":
         return Links(self.pairs[which], self.degree[which], self.reason[which])
 
     @classmethod
-    def of(cls, left: Array, right: Array, degree: Array | float, reason: str) -> "Links":
+    def of(cls, left: Ints, right: Ints, degree: Floats | float, reason: str) -> "Links":
         return cls(
             Pairs(left.astype(np.int32), right.astype(np.int32)),
             np.full(len(left), degree, np.float64),
@@ -57,7 +56,7 @@ class Sieve:
         self._threshold = threshold
         self._sizes: list[int] = []  # Threads may append to a list at once.
 
-    def keep(self, left: Array, right: Array, degree: Array) -> Links:
+    def keep(self, left: Ints, right: Ints, degree: Floats) -> Links:
         similar = degree >= self._threshold - ROUNDING
         self.expect(int(similar.sum()))
         return Links.of(left[similar], right[similar], degree[similar].clip(max=1), "similar")

@@ -5,8 +5,8 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.records.baskets import Baskets
 from samewise.tables import as_text, require_columns
 from samewise.variants.finding import Variants

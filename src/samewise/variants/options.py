@@ -1,10 +1,10 @@
 """The options that say what counts as a variant, for the verbs that harden and mine."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
+from typing import TYPE_CHECKING, Any, Literal, Union
 
 from samewise.core.locations import FilePath
-from samewise.core.options import Option, Options
+from samewise.core.options import Options, option
 
 if TYPE_CHECKING:
     from samewise.resolve.model import Model
@@ -21,32 +21,21 @@ PairsOption = str | Iterable[str | Sequence[str]] | None
 
 
 class VariantOptions(Options):
-    method: Annotated[
-        VariantMethod | None,
-        Option("default weighs the evidence in the data; softapriori is similarity from 0.7."),
-    ] = None
-    measure: Annotated[
-        MeasureOption,
-        Option(
-            "evidence, exact, affine, levenshtein, cosine, semantic, numbers or model.",
-            "[FIELD=]NAME[:THRESHOLD]",
-            "variants.md#measures",
-            repeatable=True,
-        ),
-    ] = None
-    synonyms: Annotated[
-        SynonymsOption,
-        Option(
-            "Values that mean the same, a set a line with commas, or WordNet's data.noun.",
-            "[FIELD=]FILE",
-            repeatable=True,
-        ),
-    ] = None
-    same: Annotated[
-        PairsOption, Option("Two values that are variants.", "A=B", repeatable=True)
-    ] = None
-    apart: Annotated[PairsOption, Option("Two values that are not.", "A=B", repeatable=True)] = None
-    model: Annotated[
-        "Model | FilePath | None",
-        Option("A model from `train`, for the fields that it knows.", "FILE"),
-    ] = None
+    method: VariantMethod | None = option(
+        "default weighs the evidence in the data; softapriori is similarity from 0.7."
+    )
+    measure: MeasureOption = option(
+        "evidence, exact, affine, levenshtein, cosine, semantic, numbers or model.",
+        "[FIELD=]NAME[:THRESHOLD]",
+        repeatable=True,
+    )
+    synonyms: SynonymsOption = option(
+        "Values that mean the same, a set a line with commas, or WordNet's data.noun.",
+        "[FIELD=]FILE",
+        repeatable=True,
+    )
+    same: PairsOption = option("Two values that are variants.", "A=B", repeatable=True)
+    apart: PairsOption = option("Two values that are not variants.", "A=B", repeatable=True)
+    model: "Model | FilePath | None" = option(
+        "A model from `train`, for the fields that it knows.", "FILE"
+    )

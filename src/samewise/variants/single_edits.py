@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, runs_of
+from samewise.core.arrays import Bools, Ints, runs_of
 from samewise.core.text.packed import Packed
 
 BASE = 0x9E3779B97F4A7C15  # Odd, so that it has an inverse modulo 2**64.
 
 
-class EditKind(IntEnum):
+class EditType(IntEnum):
     WRONG = 0
     EXTRA = 1
     MISSING = 2
@@ -22,16 +22,16 @@ class EditKind(IntEnum):
 class SingleEdits(NamedTuple):
     """The `variant` is the `source` with a slip of that `kind`, `at` characters from its start."""
 
-    variant: Array
-    source: Array
-    kind: Array
-    at: Array
+    variant: Ints
+    source: Ints
+    kind: Ints
+    at: Ints
 
-    def only(self, which: Array) -> "SingleEdits":
+    def only(self, which: Bools) -> "SingleEdits":
         return SingleEdits(*(column[which] for column in self))
 
 
-def find_single_edits(strings: Packed, variants: Array, sources: Array) -> SingleEdits:
+def find_single_edits(strings: Packed, variants: Ints, sources: Ints) -> SingleEdits:
     """Pair each of the strings numbered in `variants` with those in `sources` one slip away.
 
     A string's polynomial hash gives that of each of its slips in a few operations, so the work
@@ -39,15 +39,15 @@ def find_single_edits(strings: Packed, variants: Array, sources: Array) -> Singl
 
     >>> from samewise.core.text.packed import pack
     >>> edits = find_single_edits(pack(pl.Series(["salt", "slat"])), np.array([1]), np.array([0]))
-    >>> EditKind(edits.kind[0]).name, edits.at.tolist()
+    >>> EditType(edits.kind[0]).name, edits.at.tolist()
     ('SWAPPED', [1])
     """
     rare, usual = _Hashes(strings, variants), _Hashes(strings, sources)
     searches = {
-        EditKind.WRONG: (rare.blanked(), usual.blanked()),
-        EditKind.EXTRA: (rare.dropped(), usual.whole()),
-        EditKind.MISSING: (rare.whole(), usual.dropped()),
-        EditKind.SWAPPED: (rare.whole(), usual.swapped()),
+        EditType.WRONG: (rare.blanked(), usual.blanked()),
+        EditType.EXTRA: (rare.dropped(), usual.whole()),
+        EditType.MISSING: (rare.whole(), usual.dropped()),
+        EditType.SWAPPED: (rare.whole(), usual.swapped()),
     }
     found = pl.concat(
         ours.join(theirs, on="hash").select(
@@ -63,12 +63,12 @@ def find_single_edits(strings: Packed, variants: Array, sources: Array) -> Singl
     return SingleEdits(*(column.to_numpy() for column in found))
 
 
-def powers(count: int) -> Array:
+def powers(count: int) -> Ints:
     return np.cumprod(np.full(count, BASE, np.uint64))
 
 
 class _Hashes:
-    def __init__(self, strings: Packed, which: Array) -> None:
+    def __init__(self, strings: Packed, which: Ints) -> None:
         lengths = np.diff(strings.offsets)[which]
         self._which, (run, at) = which.astype(np.int32), runs_of(lengths)
         self._owner, self._at = self._which[run], at.astype(np.int32)
@@ -97,5 +97,5 @@ class _Hashes:
         return self._frame(hashes, self._owner[:-1], self._at[:-1]).filter(self._at[1:] > 0)
 
     @staticmethod
-    def _frame(hashes: Array, strings: Array, at: Array) -> pl.DataFrame:
+    def _frame(hashes: Ints, strings: Ints, at: Ints) -> pl.DataFrame:
         return pl.DataFrame({"hash": hashes, "string": strings, "at": at})

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.arrays import Floats, Ints, offsets_of, runs_of
 from samewise.core.errors import InputError
 from samewise.core.threads import batches
 from samewise.records.baskets import Baskets
@@ -98,7 +98,7 @@ def number_links(values: pl.Series, threshold: float) -> Links:
     )
 
 
-def all_pairs(count: int, score: Callable[[Array, Array], Array], threshold: float) -> Links:
+def all_pairs(count: int, score: Callable[[Ints, Ints], Floats], threshold: float) -> Links:
     if count > MAX_UNINDEXED:
         raise InputError(
             f"it has {count:,} values, and a measure with no index is limited to "
@@ -112,7 +112,7 @@ def all_pairs(count: int, score: Callable[[Array, Array], Array], threshold: flo
     return Links.join(found)
 
 
-def _either_way(function: Function, values: list[object]) -> Callable[[Array, Array], Array]:
+def _either_way(function: Function, values: list[object]) -> Callable[[Ints, Ints], Floats]:
     def one(a: object, b: object) -> float:
         score = function(a, b)
         if not (isinstance(score, float | Real | np.bool_) and 0 <= float(score) <= 1):
@@ -121,7 +121,7 @@ def _either_way(function: Function, values: list[object]) -> Callable[[Array, Ar
             )
         return float(score)
 
-    def score(left: Array, right: Array) -> Array:
+    def score(left: Ints, right: Ints) -> Floats:
         pairs = ((values[a], values[b]) for a, b in zip(left.tolist(), right.tolist(), strict=True))
         return np.array([max(one(a, b), one(b, a)) for a, b in pairs])
 

@@ -3,10 +3,9 @@
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
-from samewise.records.listings import Listings
+from samewise.records import Listings
 from samewise.records.records import intern
 from samewise.resolve.blocking.sources import find_candidates
 from samewise.resolve.model import Model
@@ -35,7 +34,7 @@ def trained_links(
     candidates = find_candidates(records, [], link=False)
     scorer = model.scorer.given(records, listings).among(records, candidates)
 
-    def score(left: Array, right: Array) -> Array:
+    def score(left: Ints, right: Ints) -> Floats:
         pairs = Pairs.from_keys(Pairs(left, right).through(records.of_row).keys())
         return scorer.probability(records, pairs)
 

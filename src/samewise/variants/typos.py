@@ -4,13 +4,13 @@ The odds are a ratio of two expectations: how often that very slip would be made
 slips that the field shows; and how often that very value would turn up as something new.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.variants.single_edits import EditKind, SingleEdits, find_single_edits
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.variants.single_edits import EditType, SingleEdits, find_single_edits
 from samewise.variants.vocabulary import Vocabulary
 
 _RARER = 4  # A source is at least so many times as frequent; twice, for a value that occurs once.
@@ -20,7 +20,7 @@ _SEVERAL = 4
 _ALPHABETIC = r"^[\p{L}\p{M}--\p{Han}--\p{Hiragana}--\p{Hangul}]{2,}$"
 _COUNTER = r"^([ivx]+|x+[sl])$"  # Roman numerals and sizes are numbers in letters.
 
-# Of each `EditKind`: its chance, given the kind and the place; how often it turns a word into
+# Of each `EditType`: its chance, given the kind and the place; how often it turns a word into
 # another real one; and how much a slip that recurs is suspected.
 _CHANCE = np.array([1 / 25, 1 / 35, 1, 1])
 _REAL = np.array([1, 0.15, 1, 0.4])
@@ -35,21 +35,21 @@ _REAL_BY_LENGTH = 0.03, 0.8  # For one slip of a word of n letters: a * exp(-b *
 
 
 class Suspects(NamedTuple):
-    variant: Array
-    source: Array
-    log_odds: Array  # At one slip for each unit of `exposure`.
-    degree: Array
+    variant: Ints
+    source: Ints
+    log_odds: Floats  # At one slip for each unit of `exposure`.
+    degree: Floats
 
-    def only(self, which: Array) -> "Suspects":
-        return Suspects(*(column[which] for column in self))
+    def only(self, which: Bools) -> "Suspects":
+        return Suspects(*(cast(Any, column)[which] for column in self))
 
 
-def exposure(counts: Array) -> Array:
+def exposure(counts: Ints) -> Floats:
     """In proportion to the distinct slips expected of a value: common ones are seldom typed."""
     return np.asarray(np.log2(np.maximum(counts, 1)))
 
 
-def possible_typos(values: pl.Series, counts: Array, *, people: bool) -> Suspects:
+def possible_typos(values: pl.Series, counts: Ints, *, people: bool) -> Suspects:
     """Weigh the spelling and the `counts` of distinct `values`, words with single spaces."""
     lengths = values.str.len_chars().to_numpy()
     wordy = values.str.contains(r"\p{L}{2}").to_numpy() & (lengths > 2) & (lengths <= _LONGEST)
@@ -65,8 +65,8 @@ def possible_typos(values: pl.Series, counts: Array, *, people: bool) -> Suspect
     sizes = np.diff(words.letters.offsets)
     at = words.letters.offsets[edits.variant] + edits.at
     chars = np.append(words.letters.chars, 0)
-    doubled = (edits.kind == EditKind.EXTRA) & (chars[at] == chars[at + 1])
-    chance = np.where(doubled, _DOUBLED, _CHANCE[edits.kind]) / len(EditKind) / sizes[edits.source]
+    doubled = (edits.kind == EditType.EXTRA) & (chars[at] == chars[at + 1])
+    chance = np.where(doubled, _DOUBLED, _CHANCE[edits.kind]) / len(EditType) / sizes[edits.source]
     seen, usual = counts[edits.variant], counts[edits.source]
     unrelated, relative = _expected_new(edits, words, wrong, right)
     as_rare = np.searchsorted(np.sort(counts), seen, side="right") / len(counts)
@@ -78,23 +78,23 @@ def possible_typos(values: pl.Series, counts: Array, *, people: bool) -> Suspect
     return Suspects(numbers[edits.variant], numbers[edits.source], log_odds, degree)
 
 
-def _rarer(counts: Array, others: Array) -> Array:
+def _rarer(counts: Ints, others: Ints) -> Bools:
     return np.asarray(np.where(counts > 1, _RARER * counts, 2) <= others)
 
 
-def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Array, Array]:
+def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Ints, Ints]:
     """Keep the slips within words, not numbers or codes; give the variant's and source's tokens."""
     offsets = words.letters.offsets
     ours, theirs = offsets[edits.variant] + edits.at, offsets[edits.source] + edits.at
 
-    def ends_word(chars: Array) -> Array:
+    def ends_word(chars: Ints) -> Bools:
         return np.asarray(words.token_at[chars] != words.token_at[chars + 1])
 
     before = (edits.at > 0) & np.where(
-        edits.kind == EditKind.EXTRA, ends_word(ours), ends_word(theirs)
+        edits.kind == EditType.EXTRA, ends_word(ours), ends_word(theirs)
     )
-    wrong = words.token_at[ours - (before & (edits.kind == EditKind.MISSING))]
-    right = words.token_at[theirs - (before & (edits.kind == EditKind.EXTRA))]
+    wrong = words.token_at[ours - (before & (edits.kind == EditType.MISSING))]
+    right = words.token_at[theirs - (before & (edits.kind == EditType.EXTRA))]
     wrong = np.minimum(wrong, words.token_at[offsets[edits.variant + 1] - 1])
     right = np.minimum(right, words.token_at[offsets[edits.source + 1] - 1])
 
@@ -107,8 +107,8 @@ def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Array
 
 
 def _expected_new(
-    edits: SingleEdits, words: Vocabulary, wrong: Array, right: Array
-) -> tuple[Array, Array]:
+    edits: SingleEdits, words: Vocabulary, wrong: Ints, right: Ints
+) -> tuple[Floats, Floats]:
     """How many times each variant is expected to appear as a thing of its own.
 
     First, with a word that other values use, or one spelt as the field's words are, in a place
@@ -125,12 +125,12 @@ def _expected_new(
 
     start, stop = words.token_starts[right], words.token_starts[right + 1]
     at = words.letters.offsets[edits.source] + edits.at
-    last = at >= stop - (edits.kind != EditKind.EXTRA)
+    last = at >= stop - (edits.kind != EditType.EXTRA)
     edge = np.where(last, _REAL_AT_END, _REAL_AT_START * (at == start))
     letters, mistyped = words.letters.chars, words.letters.offsets[edits.variant] + edits.at
     vowels = np.isin(letters.take([at, mistyped], mode="clip"), _VOWELS).all(axis=0)
-    real = np.where(vowels & (edits.kind == EditKind.WRONG), _REAL_VOWEL, _REAL[edits.kind])
-    real = np.maximum(real, edge * (edits.kind != EditKind.SWAPPED))
+    real = np.where(vowels & (edits.kind == EditType.WRONG), _REAL_VOWEL, _REAL[edits.kind])
+    real = np.maximum(real, edge * (edits.kind != EditType.SWAPPED))
     scale, decay = _REAL_BY_LENGTH
     plausible = np.exp(np.minimum(spelling - source_spelling, 0) / 2)
     relative = scale * np.exp(-decay * np.minimum(stop - start, 12)) * real * plausible

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Floats, Ints, offsets_of
 from samewise.core.threads import batches, parallel_map
 from samewise.similarity.bags import TfIdfCosine
 from samewise.similarity.measure import TextPairs
@@ -71,7 +71,7 @@ def cosine_links(vectors: sparse.csr_array, threshold: float) -> Links:
     return Links.join(parallel_map(search, batches(count, max(_CELLS_PER_BATCH // count, 256))))
 
 
-def latent(vectors: sparse.csr_array, offsets: Array, held: Array) -> Array:
+def latent(vectors: sparse.csr_array, offsets: Ints, held: Ints) -> Floats:
     """Unit vectors in the space of topics (Deerwester and others, 1990).
 
     A document is all the words of a record, which holds the values `held[offsets[r]:...]`. So two
@@ -92,7 +92,7 @@ def latent(vectors: sparse.csr_array, offsets: Array, held: Array) -> Array:
     return np.asarray(placed / np.where(lengths > 1e-6, lengths, np.inf))
 
 
-def dense_links(vectors: Array, threshold: float) -> Links:
+def dense_links(vectors: Floats, threshold: float) -> Links:
     sieve = Sieve(threshold)
 
     def search(part: slice) -> Links:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of, runs_of
+from samewise.core.arrays import Floats, Ints, offsets_of, runs_of
 from samewise.core.text.packed import pack
 from samewise.records.baskets import spans
 from samewise.variants.single_edits import BASE, powers
@@ -33,7 +33,7 @@ class Vocabulary:
             np.arange(len(tokens) + 1), np.append(np.diff(self.token_starts), 2)
         )
 
-    def siblings(self, tokens: Array) -> Array:
+    def siblings(self, tokens: Ints) -> Ints:
         """How many values differ from each token's own in that word alone, counting its own."""
         value, place = runs_of(self.sizes)
         terms = pl.Series(self.word_of + 1).hash().to_numpy() * powers(self.sizes.max())[place]
@@ -42,14 +42,14 @@ class Vocabulary:
         stop = np.searchsorted(contexts, wanted, "right")
         return np.asarray(stop - np.searchsorted(contexts, wanted))
 
-    def crowding(self, words: Array) -> Array:
+    def crowding(self, words: Ints) -> Floats:
         """The share of all strings as long as each of `words` that are words: high for codes."""
         lengths = self.words.str.len_chars().to_numpy()
         return np.asarray(
             np.bincount(lengths)[lengths[words]] * _LETTERS ** -lengths[words].astype(float)
         )
 
-    def log_spelling(self, words: Array) -> Array:
+    def log_spelling(self, words: Ints) -> Floats:
         """The log chance that a new word is spelt as each of `words`, had that not been seen.
 
         This is a character model with interpolated absolute discounting (Ney and others, 1994).
@@ -65,10 +65,10 @@ class Vocabulary:
             seen, after, kinds = seen - own, after - own, kinds - own * (seen == 1)
             smoothed = np.maximum(seen - _DISCOUNT, 0) + _DISCOUNT * kinds * chance
             chance = np.where(after > 0, smoothed / np.maximum(after, 1), chance)
-        return np.bincount(np.searchsorted(words, owner), np.log(chance))[of_word]
+        return np.asarray(np.bincount(np.searchsorted(words, owner), np.log(chance))[of_word])
 
     @cached_property
-    def _padded(self) -> tuple[Array, Array]:
+    def _padded(self) -> tuple[Ints, Ints]:
         return pack(" " * _ORDER + self.words + " ")
 
     @property
@@ -81,7 +81,7 @@ class Vocabulary:
         places = places[runs_of(np.diff(starts))[1] >= _ORDER]
         return [_Grams(*hashes) for hashes in self._hashes(places)]
 
-    def _hashes(self, places: Array) -> list[tuple[Array, Array]]:
+    def _hashes(self, places: Ints) -> list[tuple[Ints, Ints]]:
         """For each length of context, the hash of what comes before each place, and its letter."""
         chars, context = self._padded[0], np.zeros(len(places), np.uint64)
         hashes = []
@@ -94,11 +94,11 @@ class Vocabulary:
 class _Grams:
     """Counts of letters after contexts, whose hashes leave the low 21 bits for the letter."""
 
-    def __init__(self, contexts: Array, letters: Array) -> None:
+    def __init__(self, contexts: Ints, letters: Ints) -> None:
         self._grams, counts = np.unique(contexts | letters, return_counts=True)
         self._below = offsets_of(counts)
 
-    def look_up(self, contexts: Array, letters: Array) -> tuple[Array, Array, Array]:
+    def look_up(self, contexts: Ints, letters: Ints) -> tuple[Ints, Ints, Ints]:
         """How often each letter followed its context; how often any did; and how many kinds."""
         grams, of_gram = np.unique(contexts | letters, return_inverse=True)
         low = np.uint64(2**21 - 1)

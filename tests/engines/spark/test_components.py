@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.resolve.cluster.closure import components
 
 pytestmark = pytest.mark.spark

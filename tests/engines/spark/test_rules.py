@@ -60,7 +60,7 @@ def test_the_records_that_show_variants_are_the_local_ones(spread, jobs):
     same = (np.arange(local.item_count) // 2 * 2).astype(np.int32)
     counts = np.bincount(same, local.counts, len(same)).astype(np.int64)
     found, expected = (
-        take_rows(*baskets.holders(same, counts, np.minimum(counts, 7)))
+        take_rows(*baskets.postings(same, counts, np.minimum(counts, 7)))
         for baskets in (ours, local)
     )
     assert found.offsets.tolist() == expected.offsets.tolist()

@@ -111,7 +111,7 @@ def test_answers_by_keyboard_outlive_the_server_and_are_obeyed(page, start, data
 
 
 def test_two_tabs_that_disagree_are_asked_before_one_overrules(page, data, labels):
-    with reviewing(data[0], None, labels) as (address, _):
+    with reviewing(data[0], None, labels=labels) as (address, _):
         other = page.context.new_page()
         visit(page, address)
         visit(other, address)
@@ -137,7 +137,7 @@ def test_clusters_are_split_and_merged_by_keyboard(page, labels):
         settle(page)
         expect(page.locator("article")).to_have_count(clusters)
 
-    with reviewing(table, None, labels) as (address, _):
+    with reviewing(table, None, labels=labels) as (address, _):
         visit(page, address + "#clusters")
         search("norvale", 1)
         press(page, "Enter", "Space", "x")
@@ -159,7 +159,7 @@ def test_clusters_are_split_and_merged_by_keyboard(page, labels):
 
 
 def test_a_doubtful_cluster_is_kept_apart_from_a_similar_one(page, data, labels):
-    with reviewing(data[0], None, labels) as (address, _):
+    with reviewing(data[0], None, labels=labels) as (address, _):
         visit(page, address + "#clusters")
         page.get_by_role("button", name="See 1 similar").first.click()
         expect(page.locator("article")).to_have_count(2)
@@ -180,7 +180,10 @@ def test_variants_are_approved_by_keyboard(page, labels, tmp_path):
     table = pl.DataFrame(
         {"city": ["Chicago"] * 9 + ["Chicgo", "CHICAGO"] + ["Boston"] * 9 + ["BOSTON"]}
     )
-    with reviewing(table, None, labels, mapping=(mapping := tmp_path / "map.csv")) as (address, _):
+    with reviewing(table, None, labels=labels, mapping=(mapping := tmp_path / "map.csv")) as (
+        address,
+        _,
+    ):
         visit(page, address + "#variants")
         values = page.locator("#variant-list td:first-child .value").all_inner_texts()
         press(page, "s", "s", "z", "d")
@@ -199,7 +202,7 @@ def test_markup_in_cells_headers_and_ids_shows_as_text(page, labels):
         f"Ash {SCRIPT}",
     ]
     table = pl.DataFrame({"id": [f"{SCRIPT}{n}" for n in range(8)], f"name {SCRIPT}": cells})
-    with reviewing(table, None, labels) as (address, _):
+    with reviewing(table, None, labels=labels) as (address, _):
         visit(page, address)
         for key, view in (("1", "#pair"), ("2", "#cluster-list"), ("3", "#variant-list")):
             press(page, key)
@@ -212,7 +215,7 @@ def test_no_view_is_wider_than_a_phone(page, labels):
     names = ["萧山图书馆盈一村分馆" * 8, "萧山图书馆盈一村分馆" * 7 + "南门", "x" * 300, "x" * 299]
     table = pl.DataFrame({"a_column_with_a_very_long_name" * 3: names * 3 + [names[2].upper()]})
     page.set_viewport_size({"width": 360, "height": 700})
-    with reviewing(table, None, labels) as (address, _):
+    with reviewing(table, None, labels=labels) as (address, _):
         visit(page, address)
         for key, view in (("1", "#pair"), ("2", "#cluster-list"), ("3", "#variant-list")):
             press(page, key)

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.records.guessing import infer_fields
 from samewise.records.records import intern
 from samewise.resolve.blocking.second_pass import neighbours_of_neighbours

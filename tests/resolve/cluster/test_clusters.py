@@ -3,7 +3,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.resolve.cluster import linkage
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities

@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 import samewise
 from samewise import InputError, explain
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.resolve.explain.marking import marked
 from samewise.resolve.learn.forest import bag
 

@@ -8,7 +8,7 @@ import pytest
 
 import samewise
 from samewise import InputError
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.resolve.cluster.closure import closure
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.config import Config

@@ -8,7 +8,7 @@ import pytest
 
 import samewise
 from samewise import Config, Field
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.kinds.measurements import Level
 from samewise.records.guessing import complete_fields
 from samewise.records.records import intern

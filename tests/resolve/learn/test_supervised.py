@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.kinds import Kind
 from samewise.records.field import Field
 from samewise.records.records import intern

@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 
 import samewise
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.core.threads import thread_limit
 from samewise.records.guessing import infer_fields
 from samewise.records.records import intern
 from samewise.resolve.learn.labelled import Labelled
-from samewise.resolve.methods.marlin.field_measures import field_similarities
-from samewise.resolve.methods.marlin.scorer import _random_others, learn_marlin, learn_sum
+from samewise.resolve.methods.marlin import (
+    _random_others,
+    field_similarities,
+    learn_marlin,
+    learn_sum,
+)
 
 TABLE, TRUTH = samewise.generate(rows=150, duplicates=0.5, seed=2)
 FIELDS = infer_fields(TABLE, TABLE.columns[1:])

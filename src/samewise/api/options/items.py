@@ -2,47 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import Annotated
 
-from samewise.api.options.shared import OnEngine, Reported, Threaded, Written, argument
+from samewise.api.options.shared import OnEngine, Reported, Threaded, Written
 from samewise.core.locations import BasketSource, FilePath, Source
-from samewise.core.options import Option
-from samewise.mining.options import OfItemsets, OfRules
+from samewise.core.options import flag, option, repeated, required
+from samewise.mining.options import OfItemsets, OfListedRules, OfRules
 from samewise.resolve.settings import Ids
 from samewise.variants.options import VariantOptions
 
 
 class _Cells(Written, VariantOptions, Threaded):
-    separator: Annotated[
-        str | None, Option("What divides a cell's values; '' for nothing. Default: guessed.")
-    ] = None
+    separator: str | None = option(
+        "What divides a cell's values; '' for nothing. Default: guessed."
+    )
 
 
 class Harden(_Cells, Reported, kw_only=False):
     """Write the table with each variant in a column replaced by its usual spelling."""
 
-    table: Annotated[Source, argument("The table.")]
-    field: Annotated[Sequence[str], Option("A column whose values vary.", "COLUMN")]
+    table: Source = required("The table.", "FILE", argument=True)
+    field: Sequence[str] = required("A column whose values vary.", "COLUMN", repeatable=True)
     _: KW_ONLY
-    mapping: Annotated[Source | None, Option("Make just these replacements.", "FILE")] = None
-    save_mapping: Annotated[
-        FilePath | None,
-        Option("Write each variant beside its usual spelling.", "FILE", "variants.md#the-mapping"),
-    ] = None
+    mapping: Source | None = option("Make just these replacements.", "FILE")
+    save_mapping: FilePath | None = option("Write each variant beside its usual spelling.", "FILE")
 
 
 class Mine(_Cells, Ids, kw_only=False):
-    baskets: Annotated[BasketSource, argument("A table, or a .txt or .dat file of baskets.")]
+    baskets: BasketSource = required(
+        "A table, or a .txt or .dat file of baskets.", "FILE", argument=True
+    )
     _: KW_ONLY
-    field: Annotated[
-        Sequence[str], Option("A column of items. Default: all but the id.", "COLUMN")
-    ] = ()
-    basket: Annotated[str | None, Option("Rows that share it are one basket.", "COLUMN")] = None
-    exact: Annotated[bool, Option("Count only equal items together.")] = False
-    weighted: Annotated[bool, Option("Count a variant by its degree of similarity.")] = False
+    field: Sequence[str] = repeated("A column of items. Default: all but the id.", "COLUMN")
+    basket: str | None = option("Rows that share it are one basket.", "COLUMN")
+    exact: bool = flag("Count only equal items together.")
+    weighted: bool = flag("Count a variant by its degree of similarity.")
 
 
-class MineRules(Mine, OfRules, Reported, OnEngine):
+class MineRules(Mine, OfListedRules, Reported, OnEngine):
     """Write the association rules that hold once variant spellings count together."""
 
 
@@ -53,8 +49,8 @@ class MineItemsets(Mine, OfItemsets):
 class Predict(Mine, OfRules, kw_only=False):
     """Write the items that the rules of FILE expect in each record and do not find."""
 
-    records: Annotated[
-        BasketSource | None, argument("The records to complete. Default: the baskets.", "RECORDS")
-    ] = None
+    records: BasketSource | None = option(
+        "The records to complete. Default: the baskets.", "RECORDS", argument=True
+    )
     _: KW_ONLY
-    per_record: Annotated[int, Option("The most items to predict for a record.")] = 5
+    per_record: int = option("The most items to predict for a record.", default=5)

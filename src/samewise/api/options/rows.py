@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 from samewise.api.options.shared import (
     Configured,
@@ -12,10 +12,9 @@ from samewise.api.options.shared import (
     Taught,
     Threaded,
     Written,
-    argument,
 )
 from samewise.core.locations import FilePath, Source, Sources
-from samewise.core.options import Option
+from samewise.core.options import Options, option, required
 from samewise.resolve.settings import (
     AcrossFiles,
     Blocking,
@@ -33,94 +32,89 @@ if TYPE_CHECKING:
 
 
 class _SavingConfig(Configured):
-    save_config: Annotated[
-        FilePath | None, Option("Write the settings and guesses, to correct and reuse.", "FILE")
-    ] = None
+    save_config: FilePath | None = option(
+        "Write the settings and guesses, to correct and reuse.", "FILE"
+    )
 
 
 class _Learning(Taught, KnownEntities, WholeTables, ChoiceOfMethod):
     pass
 
 
-class Resolve(Written, Reported, Merging, _Learning, _SavingConfig, Modelled, OnEngine):
-    merged: Annotated[
-        FilePath | None, Option("Also write one record for each entity.", "FILE", "merging.md")
-    ] = None
-    review: Annotated[
-        FilePath | None,
-        Option(
-            "Write the doubtful pairs, to label.", "FILE", "labels.md#review-the-doubtful-pairs"
-        ),
-    ] = None
-    review_low: Annotated[float | None, Option("Review from here up. Default: 0.2.", "P")] = None
-    review_high: Annotated[float | None, Option("Review up to here. Default: 0.8.", "P")] = None
-    save_model: Annotated[FilePath | None, Option("Write the learned model.", "FILE")] = None
+class _Outputs(Options):
+    merged: FilePath | None = option("Also write one record for each entity.", "FILE")
+    review: FilePath | None = option("Write the doubtful pairs, to label.", "FILE")
+    review_low: float | None = option("Review from here up. Default: 0.2.", "P")
+    review_high: float | None = option("Review up to here. Default: 0.8.", "P")
+    save_model: FilePath | None = option("Write the learned model.", "FILE")
+
+
+class Resolve(Written, Reported, _Outputs, Merging, _Learning, _SavingConfig, Modelled, OnEngine):
+    pass
 
 
 class Dedupe(Resolve, AcrossFiles, kw_only=False):
     """Write every row with a cluster_id that its duplicates share."""
 
-    table: Annotated[Sources, argument("One table or several.", several=True)]
+    table: Sources = required("One table or several.", "FILE", repeatable=True, argument=True)
 
 
 class Link(Resolve, TwoIds, Partners, kw_only=False):
     """Write a row for each match between two tables."""
 
-    left: Annotated[Source, argument("The first table.", "LEFT")]
-    right: Annotated[Source, argument("The second table.", "RIGHT")]
+    left: Source = required("The first table.", "LEFT", argument=True)
+    right: Source = required("The second table.", "RIGHT", argument=True)
 
 
 class _OneOrTwo(TwoIds, Configured, Threaded, kw_only=False):
-    table: Annotated[Source, argument("The table, or the left one of two to link.")]
-    right: Annotated[Source | None, argument("The right table, for a link.", "RIGHT")] = None
+    table: Source = required("The table, or the left one of two to link.", "FILE", argument=True)
+    right: Source | None = option("The right table, for a link.", "RIGHT", argument=True)
 
 
 class Train(_Learning, _SavingConfig, _OneOrTwo):
     """Learn a model from labels."""
 
-    output: Annotated[FilePath | None, Option("Where to write the model.", "FILE")] = None
+    output: FilePath | None = option("Where to write the model.", "FILE")
 
 
 class Score(Written, WholeTables, _OneOrTwo):
     """Write the probability that each of some pairs is a match."""
 
-    pairs: Annotated[Source, Option("The pairs to score: left_id, right_id.", "FILE")]
-    model: Annotated["Model | FilePath", Option("The model to score them by.", "FILE")]
+    pairs: Source = required("The pairs to score: left_id, right_id.", "FILE")
+    model: "Model | FilePath" = required("The model to score them by.", "FILE")
 
 
 class Explain(_Learning, AcrossFiles, Partners, Modelled, _OneOrTwo, kw_only=False):
     """Show why two rows matched or did not. Give the options that dedupe or link was given."""
 
-    table: Annotated[  # type: ignore[assignment]
-        "Sources | Result", argument("The job's tables; in Python, or its result.", several=True)
-    ]
+    table: "Sources | Result" = required(
+        "The job's tables; in Python, or its result.", "FILE", repeatable=True, argument=True
+    )  # type: ignore[assignment]
     _: KW_ONLY
-    pair: Annotated[Sequence[object], Option("The two rows; in a link, the left first.", "ID ID")]
-    output: Annotated[FilePath | None, Option("Also write the steps as a table.", "FILE")] = None
+    pair: Sequence[object] = required("The two rows; in a link, the left first.", "ID ID")
+    output: FilePath | None = option("Also write the steps as a table.", "FILE")
 
 
 class Learn(Taught, _OneOrTwo, kw_only=False):
-    table: Annotated[Sources, argument("One table or several.")]  # type: ignore[assignment]
+    table: Sources = required("One table or several.", "FILE", argument=True)  # type: ignore[assignment]
 
 
 class Review(_OneOrTwo):
     """Label the most useful pairs, correct clusters and approve variants, in a browser."""
 
-    labels: Annotated[FilePath, Option("The answers, as CSV or TSV: made, or carried on.", "FILE")]
-    mapping: Annotated[
-        FilePath | None, Option("Where approved variants go. Default: beside the labels.", "FILE")
-    ] = None
-    port: Annotated[int | None, Option("Default: any free one.")] = None
-    browser: Annotated[bool, Option("Open the page.")] = True
+    labels: FilePath = required("The answers, as CSV or TSV: made, or carried on.", "FILE")
+    mapping: FilePath | None = option(
+        "Where approved variants go. Default: beside the labels.", "FILE"
+    )
+    port: int | None = option("Default: any free one.")
+    browser: bool = option("Whether to open the page; by default it is.", default=True)
 
 
 class Evaluate(TwoIds, Blocking, Configured, kw_only=False):
     """Print the precision, recall and F1 of a result, and the recall and cost of candidates."""
 
-    result: Annotated["Result | Source", argument("The output of dedupe or link.", "RESULT")]
-    truth: Annotated[Source, Option("The right answer: id, entity.", "FILE", "#evaluate")]
+    result: "Result | Source" = required("The output of dedupe or link.", "RESULT", argument=True)
+    truth: Source = required("The right answer: id, entity.", "FILE")
     _: KW_ONLY
-    left: Annotated[Source | None, Option("A link's left table, to count cross pairs.", "FILE")] = (
-        None
-    )
-    right: Annotated[Source | None, Option("A link's right table.", "FILE")] = None
+    left: Source | None = option("A link's left table, to count cross pairs.", "FILE")
+    right: Source | None = option("A link's right table.", "FILE")

@@ -1,11 +1,11 @@
 """The options of a store's verbs: first as an open `Store` takes them, then with its file."""
 
 from dataclasses import KW_ONLY
-from typing import Annotated, Any
+from typing import Any
 
-from samewise.api.options.shared import Configured, Modelled, Taught, Threaded, Written, argument
+from samewise.api.options.shared import Configured, Modelled, Taught, Threaded, Written
 from samewise.core.locations import FilePath, Incoming, Source
-from samewise.core.options import Option, Options
+from samewise.core.options import Options, option, required
 from samewise.resolve.settings import Cutoff, Differing, KnownEntities, Matching
 
 
@@ -14,28 +14,26 @@ class MakeStore(
 ):
     """Resolve a table and keep it in a store, to look records up in and add to."""
 
-    table: Annotated[Source, argument("A table with an id for each row.")]
+    table: Source = required("A table with an id for each row.", "FILE", argument=True)
     _: KW_ONLY
-    output: Annotated[FilePath, Option("The store to make.", "FILE", "store.md")]
+    output: FilePath = required("The store to make.", "FILE")
 
 
 class LookUp(Written, kw_only=False):
-    records: Annotated[Incoming, argument("Records with the store's columns.")]
+    records: Incoming = required("Records with the store's columns.", "FILE", argument=True)
     _: KW_ONLY
-    limit: Annotated[int, Option("The most entities for each record, up to 10.")] = 1
-    threshold: Annotated[
-        float | None, Option("The least probability to list. Default: the store's.", "P")
-    ] = None
+    limit: int = option("The most entities for each record, up to 10.", default=1)
+    threshold: float | None = option("The least probability to list. Default: the store's.", "P")
 
 
 class Add(Taught, Threaded, kw_only=False):
-    records: Annotated[Incoming | None, argument("Records with the store's columns.")] = None
+    records: Incoming | None = option("Records with the store's columns.", "FILE", argument=True)
     _: KW_ONLY
-    output: Annotated[FilePath | None, Option("Also write the rows' cluster_id.", "FILE")] = None
+    output: FilePath | None = option("Also write the rows' cluster_id.", "FILE")
 
 
 class Remove(Threaded, kw_only=False):
-    ids: Annotated[Any, argument("Values of the id column.", "ID", several=True)] = ()
+    ids: Any = option("Values of the id column.", "ID", repeatable=True, argument=True, default=())
 
 
 class Refit(Modelled, Cutoff, Threaded):
@@ -43,14 +41,11 @@ class Refit(Modelled, Cutoff, Threaded):
 
 
 class Export(Written):
-    changes: Annotated[
-        FilePath | None,
-        Option("Also write every merge, split and removal.", "FILE", "store.md#ids"),
-    ] = None
+    changes: FilePath | None = option("Also write every merge, split and removal.", "FILE")
 
 
 class OfStore(Options, kw_only=False):
-    store: Annotated[FilePath, argument("The file that `index` made.", "STORE")]
+    store: FilePath = required("The file that `index` made.", "STORE", argument=True)
 
 
 class LookUpIn(LookUp, OfStore):
@@ -76,13 +71,10 @@ class ExportFrom(Export, OfStore):
 class Serve(OfStore):
     """Answer lookups, additions and OpenRefine over HTTP, until Ctrl-C."""
 
-    host: Annotated[str, Option("Any but a loopback address needs a token.")] = "127.0.0.1"
-    port: Annotated[int, Option("0 takes any free one.")] = 8000
-    token: Annotated[
-        str | None,
-        Option(
-            "A secret that each request must carry. Other users can see a command line, so "
-            "prefer the variable SAMEWISE_TOKEN.",
-            variable="SAMEWISE_TOKEN",
-        ),
-    ] = None
+    host: str = option("Any but a loopback address needs a token.", default="127.0.0.1")
+    port: int = option("0 takes any free one.", default=8000)
+    token: str | None = option(
+        "A secret that each request must carry. Other users can see a command line, so "
+        "prefer the variable SAMEWISE_TOKEN.",
+        variable="SAMEWISE_TOKEN",
+    )

@@ -3,8 +3,7 @@
 import numpy as np
 
 from samewise.api.active import Interview
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Pairs
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.rows import RowClusters
 from samewise.resolve.learn.linear import LinearScorer
@@ -59,7 +58,7 @@ class Clustering:
         found = found[~self._interview.settled(answers, self._pairs[found])]
         return rows[found[np.argsort(-probability[found], kind="stable")]]
 
-    def in_doubt(self, doubts: Pairs) -> Array:
+    def in_doubt(self, doubts: Pairs) -> Bools:
         """Whether each cluster number holds a row of `doubts`."""
         touched = np.zeros(len(self.sizes), bool)
         touched[self.cluster[doubts.left]] = touched[self.cluster[doubts.right]] = True

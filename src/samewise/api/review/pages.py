@@ -6,8 +6,7 @@ import numpy as np
 
 from samewise.api.review.clustering import Clustering
 from samewise.api.review.texts import RowTexts, Shown
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Pairs
 from samewise.resolve.cluster.answers import Answers
 
 _CLUSTERS_PER_PAGE = 20
@@ -45,7 +44,7 @@ class ClusterPages:
             "page": _CLUSTERS_PER_PAGE,
         }
 
-    def _cluster(self, number: int, hits: Array) -> Shown:
+    def _cluster(self, number: int, hits: Bools) -> Shown:
         cluster, doubts = self._clustering.cluster, self._doubts
         members = np.flatnonzero(cluster == number)
         confidence = self._clustering.confidence

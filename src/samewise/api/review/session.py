@@ -12,9 +12,9 @@ from samewise.api.results import Result
 from samewise.api.review.clustering import Clustering, same_answers
 from samewise.api.review.pages import ClusterPages
 from samewise.api.review.texts import RowTexts, Shown
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
-from samewise.core.pairs import Pairs
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job

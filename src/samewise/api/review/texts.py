@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.records.records import Records
+from samewise.core.arrays import Bools
+from samewise.records import Records
 from samewise.resolve.explain.marking import TextRun, marked
 from samewise.resolve.job import Job
 from samewise.resolve.labels.names import id_of, side_of
@@ -89,7 +89,7 @@ class RowTexts:
                 row["values"][at] = runs[row["values"][at]]
         return shown
 
-    def holding(self, search: str) -> Array:
+    def holding(self, search: str) -> Bools:
         """Whether each row holds every word of `search`, in any letter case."""
         found = np.ones(len(self._job.answers.entity), bool)
         for word in pl.Series([search]).str.to_lowercase()[0].split():

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 import regex
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Bools, Floats, Ints, Strings, offsets_of
 from samewise.core.text.many_texts import ManyTexts
 from samewise.core.text.packed import Packed
 from samewise.core.text.texts import Forms, Texts
@@ -71,7 +71,7 @@ class FewTexts(Texts):
     def to_series(self) -> pl.Series:
         return pl.Series("text", self._texts, pl.String)
 
-    def to_numpy(self) -> Array:
+    def to_numpy(self) -> Strings:
         return np.array(self._texts, object)
 
     def head(self, characters: int) -> Self:
@@ -120,7 +120,7 @@ class FewTexts(Texts):
     def extract(self, pattern: str, group: int = 1) -> Self:
         return type(self)([found and found[group] for found in self._search(pattern)])
 
-    def where(self, keep: Array, others: Texts | None = None) -> Self:
+    def where(self, keep: Bools, others: Texts | None = None) -> Self:
         rest = [None] * len(self) if others is None else others.to_list()
         choices = zip(keep.tolist(), self._texts, rest, strict=True)
         return type(self)([own if kept else other for kept, own, other in choices])
@@ -129,7 +129,7 @@ class FewTexts(Texts):
         texts = zip(self._texts, self._search(pattern), strict=True)
         return type(self)([None if found else text for text, found in texts])
 
-    def contains(self, pattern: str) -> Array:
+    def contains(self, pattern: str) -> Bools:
         return np.array([found is not None for found in self._search(pattern)], bool)
 
     def any(self, pattern: str) -> bool:
@@ -138,28 +138,28 @@ class FewTexts(Texts):
     def is_ascii(self) -> bool:
         return all(text.isascii() for text in self._texts if text)
 
-    def numbers(self) -> Array:
+    def numbers(self) -> Floats:
         is_number = _NUMBER.fullmatch
         return np.array([float(t) if t and is_number(t) else np.nan for t in self._texts], float)
 
-    def look_up(self, table: Mapping[str, int]) -> Array:
+    def look_up(self, table: Mapping[str, int]) -> Ints:
         return np.array([table.get(text, 0) for text in self.strings()], np.int64)
 
-    def find_all(self, pattern: str) -> tuple[Array, Self]:
+    def find_all(self, pattern: str) -> tuple[Ints, Self]:
         find = _compiled(pattern).finditer
         return self._flat([[m[0] for m in find(text, concurrent=False)] for text in self.strings()])
 
-    def words(self) -> tuple[Array, Self]:
+    def words(self) -> tuple[Ints, Self]:
         return self._flat([text.split(" ") if text else [] for text in self._texts])
 
-    def _flat(self, lists: list[list[str]]) -> tuple[Array, Self]:
+    def _flat(self, lists: list[list[str]]) -> tuple[Ints, Self]:
         return np.array(list(map(len, lists)), np.uint32), type(self)(list(chain(*lists)))
 
     def pack(self) -> Packed:
         chars = np.frombuffer(bytearray("".join(self.strings()), "utf-32-le"), np.uint32)
         return Packed(chars, offsets_of(np.array(list(map(len, self.strings())), np.int64)))
 
-    def take(self, places: Array | slice) -> Self:
+    def take(self, places: Ints | slice) -> Self:
         if isinstance(places, slice):
             return type(self)(self._texts[places])
         return type(self)([self._texts[place] for place in places.tolist()])
@@ -170,7 +170,7 @@ class FewTexts(Texts):
     def sort(self) -> Self:
         return type(self)(sorted(self.strings()))
 
-    def places(self, among: Texts) -> Array:
+    def places(self, among: Texts) -> Ints:
         place = dict(zip(among.to_list(), range(len(among)), strict=True))
         return np.array([place.get(text, -1) for text in self._texts], np.int32)
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Strings
 from samewise.core.text.packed import Packed, pack
 from samewise.core.text.texts import Forms, Texts
 
@@ -29,7 +29,7 @@ class ManyTexts(Texts):
     def to_series(self) -> pl.Series:
         return self._column
 
-    def to_numpy(self) -> Array:
+    def to_numpy(self) -> Strings:
         return self._column.to_numpy()
 
     def head(self, characters: int) -> Self:
@@ -71,14 +71,14 @@ class ManyTexts(Texts):
     def extract(self, pattern: str, group: int = 1) -> Self:
         return self._of(self._column.str.extract(pattern, group))
 
-    def where(self, keep: Array, others: Texts | None = None) -> Self:
+    def where(self, keep: Bools, others: Texts | None = None) -> Self:
         rest = None if others is None else pl.lit(others.to_series())
         return self._select(pl.when(pl.Series(keep)).then("text").otherwise(rest))
 
     def blank(self, pattern: str) -> Self:
         return self._select(pl.when(~pl.col("text").str.contains(pattern)).then("text"))
 
-    def contains(self, pattern: str) -> Array:
+    def contains(self, pattern: str) -> Bools:
         return self._column.str.contains(pattern).fill_null(False).to_numpy(writable=True)
 
     def any(self, pattern: str) -> bool:
@@ -87,25 +87,25 @@ class ManyTexts(Texts):
     def is_ascii(self) -> bool:
         return (self._column.str.len_bytes() == self._column.str.len_chars()).all()
 
-    def numbers(self) -> Array:
+    def numbers(self) -> Floats:
         return self._column.cast(pl.Float64, strict=False).to_numpy()
 
-    def look_up(self, table: Mapping[str, int]) -> Array:
+    def look_up(self, table: Mapping[str, int]) -> Ints:
         return self._column.replace_strict(table, default=0, return_dtype=pl.Int64).to_numpy()
 
-    def find_all(self, pattern: str) -> tuple[Array, Self]:
+    def find_all(self, pattern: str) -> tuple[Ints, Self]:
         return self._flat(self._column.str.extract_all(pattern))
 
-    def words(self) -> tuple[Array, Self]:
+    def words(self) -> tuple[Ints, Self]:
         return self._flat(self._column.replace("", None).str.split(" "))
 
-    def _flat(self, lists: pl.Series) -> tuple[Array, Self]:
+    def _flat(self, lists: pl.Series) -> tuple[Ints, Self]:
         return lists.list.len().fill_null(0).to_numpy(), self._of(lists.explode().drop_nulls())
 
     def pack(self) -> Packed:
         return pack(self._column)
 
-    def take(self, places: Array | slice) -> Self:
+    def take(self, places: Ints | slice) -> Self:
         return self._of(self._column[places])
 
     def distinct(self, *, ordered: bool = False) -> Self:
@@ -114,6 +114,6 @@ class ManyTexts(Texts):
     def sort(self) -> Self:
         return self._of(self._column.sort())
 
-    def places(self, among: Texts) -> Array:
+    def places(self, among: Texts) -> Ints:
         places = self._column.cast(pl.Enum(among.to_series()), strict=False).to_physical()
         return places.cast(pl.Int32).fill_null(-1).to_numpy()

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Ints, offsets_of
 from samewise.core.threads import batches
 
 
 class Packed(NamedTuple):
     """String `i` is the uint32 code points `chars[offsets[i] : offsets[i + 1]]`."""
 
-    chars: Array
-    offsets: Array
+    chars: Ints
+    offsets: Ints
 
 
 def pack(strings: pl.Series) -> Packed:

@@ -10,7 +10,7 @@ from typing import Self, cast
 
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Strings
 from samewise.core.text.packed import Packed
 
 
@@ -40,7 +40,7 @@ class Texts(ABC):
     def to_series(self) -> pl.Series: ...
 
     @abstractmethod
-    def to_numpy(self) -> Array: ...
+    def to_numpy(self) -> Strings: ...
 
     @abstractmethod
     def head(self, characters: int) -> Self: ...
@@ -83,7 +83,7 @@ class Texts(ABC):
         """A group of the first match, or null."""
 
     @abstractmethod
-    def where(self, keep: Array, others: "Texts | None" = None) -> Self:
+    def where(self, keep: Bools, others: "Texts | None" = None) -> Self:
         """These texts where `keep` holds, and elsewhere `others` or null."""
 
     @abstractmethod
@@ -91,7 +91,7 @@ class Texts(ABC):
         """Make null the texts that hold a match."""
 
     @abstractmethod
-    def contains(self, pattern: str) -> Array:
+    def contains(self, pattern: str) -> Bools:
         """False for a null."""
 
     @abstractmethod
@@ -101,19 +101,19 @@ class Texts(ABC):
     def is_ascii(self) -> bool: ...
 
     @abstractmethod
-    def numbers(self) -> Array:
+    def numbers(self) -> Floats:
         """As float64, with NaN for what is no number."""
 
     @abstractmethod
-    def look_up(self, table: Mapping[str, int]) -> Array:
+    def look_up(self, table: Mapping[str, int]) -> Ints:
         """As int64, with 0 for what `table` lacks."""
 
     @abstractmethod
-    def find_all(self, pattern: str) -> tuple[Array, Self]:
+    def find_all(self, pattern: str) -> tuple[Ints, Self]:
         """The number of matches in each text, and the matches end to end. There are no nulls."""
 
     @abstractmethod
-    def words(self) -> tuple[Array, Self]:
+    def words(self) -> tuple[Ints, Self]:
         """As `find_all`, for what single spaces separate."""
 
     @abstractmethod
@@ -121,7 +121,7 @@ class Texts(ABC):
         """There are no nulls."""
 
     @abstractmethod
-    def take(self, places: Array | slice) -> Self: ...
+    def take(self, places: Ints | slice) -> Self: ...
 
     @abstractmethod
     def distinct(self, *, ordered: bool = False) -> Self:
@@ -132,5 +132,5 @@ class Texts(ABC):
         """There are no nulls."""
 
     @abstractmethod
-    def places(self, among: "Texts") -> Array:
+    def places(self, among: "Texts") -> Ints:
         """As int32, where each text is in `among`, which are distinct; or -1."""

@@ -10,7 +10,7 @@ import polars as pl
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as sql
 
-from samewise.core.arrays import Array, runs_of
+from samewise.core.arrays import Ints, runs_of
 from samewise.core.errors import InputError
 from samewise.core.ragged import Ragged
 from samewise.core.wording import count_of
@@ -38,7 +38,7 @@ class SpreadBaskets(Baskets):
     frame: DataFrame  # `row`, which orders the baskets, and `items`.
     empty: Baskets  # The same items, in no baskets.
 
-    def __init__(self, frame: DataFrame, empty: Baskets, sizes: pl.DataFrame, counts: Array):
+    def __init__(self, frame: DataFrame, empty: Baskets, sizes: pl.DataFrame, counts: Ints):
         own = {name: getattr(empty, name) for name in ("fields", "values", "bounds", "notes")}
         vars(self).update(own, frame=frame, empty=empty, counts=counts, **sizes.row(0, named=True))
 
@@ -53,7 +53,7 @@ class SpreadBaskets(Baskets):
 
     items = ids = offsets
 
-    def postings(self, same: Array, counts: Array, wanted: Array) -> tuple[Ragged, Array]:
+    def postings(self, same: Ints, counts: Ints, wanted: Ints) -> tuple[Ragged, Ints]:
         session, size = self.frame.sparkSession, blocks.block_rows(self.frame.sparkSession)
         items = np.flatnonzero(wanted[same])
         asked = pl.DataFrame({"item": items, "same": same[items]}).with_columns(

@@ -7,12 +7,13 @@ from typing import Any
 
 import polars as pl
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Ints, offsets_of
 from samewise.core.errors import InputError
 from samewise.core.threads import thread_limit
 
@@ -22,7 +23,7 @@ _BLOCK_ROWS = 100_000
 Schema = Mapping[str, Any]  # The Arrow type of each column.
 Work = Callable[..., pl.DataFrame]
 
-FLAG, INT, LONG = pa.bool_(), pa.int32(), pa.int64()
+INT, LONG = pa.int32(), pa.int64()
 FLOAT, DOUBLE, TEXT = pa.float32(), pa.float64(), pa.string()
 list_of = pa.list_
 
@@ -72,13 +73,13 @@ def drawn(frame: DataFrame, by: str, size: int, most: int) -> DataFrame:
     return frame if size <= most else frame.where(luck < steps * most // size)
 
 
-def ragged(lists: pl.Series) -> tuple[Array, Array]:
+def ragged(lists: pl.Series) -> tuple[Ints, NDArray[Any]]:
     """Where each of `lists` starts, and their entries end to end."""
     lengths = lists.list.len().to_numpy()
     return offsets_of(lengths), lists.filter(lengths > 0).explode().to_numpy(writable=True)
 
 
-def lists_of(offsets: Array, entries: Array) -> pl.Series:
+def lists_of(offsets: Ints, entries: Ints) -> pl.Series:
     return pl.Series(pa.LargeListArray.from_arrays(offsets, entries))
 
 

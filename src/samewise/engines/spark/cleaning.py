@@ -12,10 +12,9 @@ from samewise.core.text.few_texts import texts_of
 from samewise.engines.spark.blocks import INT, LONG, TEXT, block_rows, by_partition, collected, kept
 from samewise.engines.spark.records import Whole
 from samewise.engines.spark.tables import Table, named
+from samewise.records import Field, Records
 from samewise.records.conventions import Convention, Conventions, clean_rows
-from samewise.records.field import Field
 from samewise.records.placeholders import is_one_thing, outlying_count
-from samewise.records.records import Records
 from samewise.resolve.cluster.constraints import constraint_text
 from samewise.resolve.config import Config
 from samewise.tables import as_text, require_columns

@@ -9,8 +9,8 @@ import polars as pl
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as sql
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.engines.spark.blocks import (
     BLOCK_SETTING,
     LONG,

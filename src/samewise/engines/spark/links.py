@@ -7,7 +7,7 @@ import polars as pl
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.engines.spark.blocks import DOUBLE, INT, by_block, by_blocks, collected, drawn, kept
 from samewise.engines.spark.components import Groups
 from samewise.engines.spark.records import PAIR, Spread, pairs_in, records_in

@@ -14,7 +14,7 @@ import polars as pl
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.core.progress import advancing
 from samewise.core.ragged import Ragged
 from samewise.engines.spark import blocks
@@ -58,7 +58,7 @@ class SpreadMiner(Miner):
         kept = np.flatnonzero((supports >= least) | (possible.sizes == 1))
         return lattice_from(items, possible.itemsets(kept))._replace(counts=supports[kept])
 
-    def supports(self, similar: Similar, itemsets: Ragged) -> Array:
+    def supports(self, similar: Similar, itemsets: Ragged) -> Floats:
         supports = np.zeros(len(itemsets.offsets) - 1)
         if len(supports):
             with advancing("Counting"):

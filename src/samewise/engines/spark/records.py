@@ -10,15 +10,14 @@ import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Numbers, Pairs
 from samewise.core.text.few_texts import texts_of
 from samewise.engines.spark.blocks import LONG, Schema, Work, block_count, by_blocks, ragged
 from samewise.geo.context import Geography
-from samewise.records.field import Field, place_roles
+from samewise.records import Field, Records, place_roles
 from samewise.records.frequencies import Frequencies
 from samewise.records.numbering import Numbered, TermCounts
-from samewise.records.records import Records, records_of
+from samewise.records.records import records_of
 from samewise.resolve.blocking.sorted_keys import Values
 from samewise.resolve.cluster.constraints import Constraints, constraint_codes
 
@@ -58,7 +57,7 @@ class Whole:
         texts = [texts_of(block[name]) for name in self.columns("text")]
         return Numbered.of_rows(self.fields, texts)
 
-    def records(self, block: pl.DataFrame, rows: tuple[Array, Array] | None = None) -> Records:
+    def records(self, block: pl.DataFrame, rows: tuple[Ints, Ints] | None = None) -> Records:
         """`block` is rows of `Spread.records`, in order; `rows` is as in `records_of`."""
         numbered, parts = self.numbered(block), []
         for at, codes in enumerate(numbered.codes.T):
@@ -74,11 +73,11 @@ class Whole:
     def counted(
         self,
         numbered: Numbered,
-        below: Array,
-        counts: Array,
-        word_counts: Array,
+        below: Ints,
+        counts: Ints,
+        word_counts: Numbers,
         side: pl.Series,
-        rows: tuple[Array, Array] | None = None,
+        rows: tuple[Ints, Ints] | None = None,
     ) -> Records:
         """Given how many of the table's records are `below` each value, hold it, or hold a word."""
         filled = np.repeat(self.filled, np.diff(numbered.bounds))[:, None]

@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from samewise.engines.spark.blocks import FLOAT, LONG, by_block, kept
 from samewise.engines.spark.components import both_ways
 from samewise.engines.spark.records import PAIR, Spread, Whole, pair_frame, pairs_in, records_in
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.learn.runner_up import RunnersUp, TopTwo
 from samewise.resolve.learn.scorer import Scorer
 

@@ -7,8 +7,7 @@ import polars as pl
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.engines.spark.blocks import DOUBLE, collected, drawn, kept, sent
 from samewise.engines.spark.components import both_ways
 from samewise.engines.spark.records import PAIR, Spread, Whole, pair_frame, pairs_in, records_in
@@ -31,7 +30,7 @@ def learn(spread: Spread, candidates: DataFrame, *, people: bool) -> Scorer:
         pairs = whole.allowed(collected(candidates), block)
         return learn_unlabelled(whole.records(block), pairs, None, link=whole.link, people=people)
 
-    def holds(pairs: Pairs) -> Array:
+    def holds(pairs: Pairs) -> Bools:
         asked = sql.broadcast(sent(session, pl.DataFrame(vars(pairs))))
         return _as_pairs(candidates.join(asked, list(PAIR), "semi")).holds(pairs)
 
@@ -53,7 +52,7 @@ def score(spread: Spread, candidates: DataFrame, scorer: Scorer) -> DataFrame:
     return kept(spread.by_pairs(candidates, spread.records, work, SCORED))
 
 
-def some_probabilities(scored: DataFrame) -> Array:
+def some_probabilities(scored: DataFrame) -> Floats:
     some = drawn(scored, "left", scored.count(), _SCORES_READ).select("probability")
     return collected(some)["probability"].to_numpy()
 

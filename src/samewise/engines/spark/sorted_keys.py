@@ -7,7 +7,7 @@ import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.engines.spark.blocks import INT, LONG, by_block, by_partition, kept
 from samewise.engines.spark.records import PAIR, Spread, Whole, pair_frame
 from samewise.resolve.blocking.default import Demands

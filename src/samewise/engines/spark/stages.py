@@ -9,7 +9,7 @@ import numpy as np
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 from samewise.core.progress import advancing
 from samewise.engines.spark.blocks import kept
 from samewise.engines.spark.candidates import find_candidates
@@ -22,9 +22,8 @@ from samewise.engines.spark.runner_up import with_runners_up
 from samewise.engines.spark.scoring import learn, score, some_probabilities
 from samewise.engines.spark.tables import Table
 from samewise.engines.spark.term_counts import count_terms, frequencies_of
-from samewise.records.field import Field
+from samewise.records import Field, Records
 from samewise.records.frequencies import Frequencies
-from samewise.records.records import Records
 from samewise.resolve import pipeline
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.cluster.assignment import MIN_LOG_ODDS, Multiplicities
@@ -97,7 +96,7 @@ class _OnSpark:
     def sample(self, table: _Cleaned) -> Records:
         return table.sample
 
-    def information(self, table: _Cleaned) -> Array:
+    def information(self, table: _Cleaned) -> Floats:
         columns = table.spread.whole.columns("idf")
         return np.array(table.spread.table.agg(*map(sql.sum, columns)).collect()[0])
 
@@ -127,13 +126,13 @@ class _OnSpark:
                 pairs, found = weigh(scores.spread, pairs, groups.blocks, find)
         return scores._replace(pairs=pairs, groups=groups), found
 
-    def probabilities(self, scores: _Scores) -> Array:
+    def probabilities(self, scores: _Scores) -> Floats:
         return some_probabilities(scores.pairs)
 
     def cluster(
         self, scores: _Scores, threshold: float, *, transitive: bool
     ) -> tuple[DataFrame, Groups]:
-        least = min_mean(threshold)
+        least = float(min_mean(threshold))
         groups = find_groups(scores.pairs, float(np.log(least / max(1 - least, 1e-12))) - 1e-6)
         refine = partial(refine_block, scores.spread.whole, scores.scorer, threshold, transitive)
         return cluster_rows(scores.spread, scores.pairs, groups, refine), groups

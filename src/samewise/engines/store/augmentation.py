@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from samewise.geo.positions import read_positions
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.resolve.cluster.rows import RowClusters
 from samewise.resolve.job import Job, dedupe_job
 from samewise.resolve.model import Model

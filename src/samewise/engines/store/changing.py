@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import Source
-from samewise.core.pairs import Pairs
 from samewise.core.progress import advancing
 from samewise.core.threads import batches
 from samewise.engines.store import counts, identity, postings, spatial_index

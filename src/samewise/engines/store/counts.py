@@ -11,12 +11,11 @@ from itertools import repeat
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers, Strings
 from samewise.engines.store.file import as_json
 from samewise.engines.store.setup import View
-from samewise.records.field import Field
+from samewise.records import Field, Records
 from samewise.records.numbering import Numbered, TermCounts
-from samewise.records.records import Records
 
 _SORTED_AS = {"number": "REAL", "text": "TEXT"}
 
@@ -94,7 +93,7 @@ def term_counts_of(view: View, numbered: Numbered, *, first_is_new: bool) -> Ter
     )
 
 
-def _spans(view: View, field: int, kind: str, texts: Sequence[str], widths: Array) -> Array:
+def _spans(view: View, field: int, kind: str, texts: Sequence[str], widths: Floats) -> Floats:
     found = view.db.execute(
         "SELECT coalesce((SELECT share FROM ranks WHERE field = ?"
         f" AND ranks.value < CAST(asked.value AS {kind}) ORDER BY ranks.value DESC LIMIT 1), 0)"
@@ -112,7 +111,7 @@ def key_of(field: int, text: str) -> str:
 
 
 def _keys(
-    fields: Sequence[Field], texts: Sequence[str] | Array, bounds: Array, words: Sequence[str]
+    fields: Sequence[Field], texts: Sequence[str] | Strings, bounds: Ints, words: Sequence[str]
 ) -> list[str]:
     """Of the fields, the values and the words. A position has no text, and is not counted."""
     keys, ends = [key_of(at, "") for at in range(len(fields))], bounds.tolist()
@@ -121,14 +120,14 @@ def _keys(
     return [*keys, *words]
 
 
-def _counts(fields: Sequence[Field], counts: Array, bounds: Array, word_counts: Array) -> Array:
+def _counts(fields: Sequence[Field], counts: Ints, bounds: Ints, word_counts: Numbers) -> Ints:
     """In the order of `_keys`."""
     counts = counts * np.repeat([not f.type.spatial for f in fields], np.diff(bounds))
     filled = np.diff(np.append(0, np.cumsum(counts))[bounds])
     return np.concatenate([filled, counts, word_counts]).astype(np.int64)
 
 
-def _ordered(fields: Sequence[Field], bounds: Array) -> Iterator[tuple[int, slice, str]]:
+def _ordered(fields: Sequence[Field], bounds: Ints) -> Iterator[tuple[int, slice, str]]:
     """Each ordered field: its number, where its values are, and their type in SQL."""
     for at, field in enumerate(fields):
         if field.type.order:

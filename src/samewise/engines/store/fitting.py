@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import InputError
 from samewise.core.progress import advancing
 from samewise.core.threads import batches
@@ -16,8 +16,8 @@ from samewise.engines.store.file import Connection
 from samewise.engines.store.records import insert, kept_records
 from samewise.engines.store.search import table_entries
 from samewise.engines.store.setup import Setup, View
+from samewise.records import Records
 from samewise.records.frequencies import Frequencies
-from samewise.records.records import Records
 from samewise.resolve.blocking.rare_terms import gram_fields, text_size
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job, dedupe_job
@@ -64,7 +64,7 @@ def create(db: Connection, run: Run) -> None:
     _write(db, run, np.full(len(run.clusters.cluster), identity.NEW))
 
 
-def read_rows(view: View) -> tuple[pl.DataFrame, Array, Array]:
+def read_rows(view: View) -> tuple[pl.DataFrame, Ints, Floats]:
     """The whole table in order of arrival, with each row's cluster and confidence."""
     found = view.db.execute("SELECT cells, cluster, confidence FROM rows ORDER BY number")
     kinds = {"cells": pl.String, "cluster": pl.Int64, "confidence": pl.Float64}
@@ -104,7 +104,7 @@ def _for_model(config: Config, model: Model) -> Config:
     return config if same else replace(config, fields=(), keys=None)
 
 
-def _write(db: Connection, run: Run, old: Array) -> None:
+def _write(db: Connection, run: Run, old: Ints) -> None:
     job, records, clusters = run.job, run.records, run.clusters
     table, setup = job.tables[0], _setup(run)
     view = View(db, setup)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.engines.store.file import Connection
 
 NEW = 0  # The cluster of a row that has had none.
@@ -14,7 +14,7 @@ MERGED, SPLIT, REMOVED = "merged", "split", "removed"
 Change = tuple[str, int, int | None]  # What befell an id, and the id that its rows went to.
 
 
-def inherit(old: Array, group: Array, weight: Array, last: int) -> tuple[Array, list[Change]]:
+def inherit(old: Ints, group: Ints, weight: Floats, last: int) -> tuple[Ints, list[Change]]:
     """Give each row the id of its `group`, from the rows' `old` ids or else counting from `last`.
 
     An old id passes to the group with most `weight` of its rows, or with the first of them. A group
@@ -40,7 +40,7 @@ def inherit(old: Array, group: Array, weight: Array, last: int) -> tuple[Array, 
     return ids[group], list(changes)
 
 
-def assign(db: Connection, old: Array, group: Array, weight: Array) -> Array:
+def assign(db: Connection, old: Ints, group: Ints, weight: Floats) -> Ints:
     """As `inherit`, with the store's next ids and into its history."""
     ids, changes = inherit(old, group, weight, last_id(db))
     record(db, changes)

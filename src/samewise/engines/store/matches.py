@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.engines.store import spatial_index
 from samewise.engines.store.incoming import to_look_up
 from samewise.engines.store.records import Kept, assemble, clean_table, find, load

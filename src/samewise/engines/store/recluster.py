@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Ints, Pairs
 from samewise.engines.store import identity
 from samewise.engines.store.records import assemble, load
 from samewise.engines.store.rows import (
@@ -135,21 +134,21 @@ def _mates(rows: Sequence[Row]) -> Pairs:
     )
 
 
-def _ends(pairs: Pairs) -> Array:
+def _ends(pairs: Pairs) -> Ints:
     return np.unique(np.concatenate([pairs.left, pairs.right]))
 
 
-def _among(numbers: Array, pairs: Pairs) -> Pairs:
+def _among(numbers: Ints, pairs: Pairs) -> Pairs:
     """The pairs, by their records' places in the sorted `numbers`."""
     return Pairs(*(np.searchsorted(numbers, s).astype(np.int32) for s in (pairs.left, pairs.right)))
 
 
-def _spokes(labels: Array) -> Pairs:
+def _spokes(labels: Ints) -> Pairs:
     """A pair from the first item with each label to every item with it."""
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return Pairs(first[inverse].astype(np.int32), np.arange(len(labels), dtype=np.int32))
 
 
-def _alone(labels: Array) -> Array:
+def _alone(labels: Ints) -> Bools:
     _, inverse, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     return np.asarray(sizes[inverse] == 1)

@@ -8,18 +8,17 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Structs
 from samewise.core.text.few_texts import texts_of
 from samewise.engines.store.counts import term_counts_of
 from samewise.engines.store.file import as_json
 from samewise.engines.store.setup import Setup, View
 from samewise.geo.context import GEO_CONTEXT, Geography
 from samewise.geo.positions import read_positions
+from samewise.records import Listings, Records, place_roles
 from samewise.records.conventions import clean_rows
-from samewise.records.field import place_roles
-from samewise.records.listings import Listings
 from samewise.records.numbering import Numbered
-from samewise.records.records import Records, records_of
+from samewise.records.records import records_of
 from samewise.resolve.cluster.constraints import constraint_text
 from samewise.tables import as_text
 
@@ -51,7 +50,7 @@ def clean_table(setup: Setup, table: pl.DataFrame) -> list[Kept]:
     return kept_records(setup, [UNKEPT] * table.height, zip(*values, strict=True), contexts, table)
 
 
-def _degrees(table: pl.DataFrame, columns: Sequence[str]) -> Array:
+def _degrees(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
     """Two columns of plain degrees need none of the checks, which take milliseconds."""
     if len(columns) == 2:
         degrees = np.stack([_numbers(table.get_column(name)) for name in columns], axis=1)
@@ -60,7 +59,7 @@ def _degrees(table: pl.DataFrame, columns: Sequence[str]) -> Array:
     return read_positions(table, columns)
 
 
-def _numbers(column: pl.Series) -> Array:
+def _numbers(column: pl.Series) -> Floats:
     if column.dtype == pl.Float64:
         return column.to_numpy()
     return texts_of(column if column.dtype == pl.String else as_text(column)).numbers()
@@ -70,7 +69,7 @@ def kept_records(
     setup: Setup,
     numbers: Iterable[int],
     values: Iterable[Sequence[str]],
-    contexts: Array | None,
+    contexts: Structs | None,
     rows: pl.DataFrame,
 ) -> list[Kept]:
     """Records with these clean `values`, given a row of each."""
@@ -118,11 +117,11 @@ def load(view: View, numbers: Iterable[int]) -> list[Kept]:
     return list(map(Kept._make, found))
 
 
-def numbers_of(records: Sequence[Kept]) -> Array:
+def numbers_of(records: Sequence[Kept]) -> Ints:
     return np.array([record.number for record in records], np.int32)
 
 
-def contexts_in(records: Sequence[Kept]) -> Array:
+def contexts_in(records: Sequence[Kept]) -> Structs:
     return np.frombuffer(bytearray().join(record.context or b"" for record in records), GEO_CONTEXT)
 
 
@@ -135,9 +134,7 @@ def number(setup: Setup, records: Sequence[Kept], only: Sequence[int] = ()) -> N
     return Numbered.of_rows([setup.fields[at] for at in used], cleaned, degrees)
 
 
-def assemble(
-    view: View, records: Sequence[Kept], rows: tuple[Array, Array] | None = None
-) -> Records:
+def assemble(view: View, records: Sequence[Kept], rows: tuple[Ints, Ints] | None = None) -> Records:
     """The records, in order, as they would score in a batch run on the whole store.
 
     The first may be `UNKEPT`, and then counts as though it had been added. `rows` is as in

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.engines.store.file import as_json
 from samewise.engines.store.setup import Setup, View
 from samewise.resolve.cluster.answers import Answers

@@ -10,14 +10,12 @@ from zlib import crc32
 
 import numpy as np
 
-from samewise.core.arrays import Array, runs_of, sorted_once
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs, Strings, runs_of, sorted_once
 from samewise.core.threads import batches
 from samewise.engines.store import postings
 from samewise.engines.store.records import Kept, contexts_in, number, numbers_of
 from samewise.engines.store.setup import Setup, View
-from samewise.records.field import may_be_places, place_roles
-from samewise.records.records import Records
+from samewise.records import Records, may_be_places, place_roles
 from samewise.resolve.blocking.rare_terms import list_terms
 from samewise.similarity.words import Words, words_of
 
@@ -30,14 +28,14 @@ _MAP_DEGREES = 0.01
 _LOW = 0xFFFFFFFF
 
 
-def table_entries(setup: Setup, records: Records) -> Array:
+def table_entries(setup: Setup, records: Records) -> Ints:
     """The entries of a whole table, whose records are numbered in order."""
     degrees = records.geo.neighbours.degrees if records.geo.neighbours else None
     vocabulary = records.vocabulary.to_list()
     return _entries(setup, records.codes, records.words, records.texts, vocabulary, degrees)
 
 
-def entries_of(setup: Setup, records: Sequence[Kept]) -> Array:
+def entries_of(setup: Setup, records: Sequence[Kept]) -> Ints:
     """The sorted entries of these records, which are in order of number."""
     entries = _own_entries(setup, records)
     return np.asarray(entries & ~_LOW | numbers_of(records)[entries & _LOW])
@@ -69,7 +67,7 @@ def _nearest(view: View, records: Sequence[Kept], count: int) -> Pairs:
     return Pairs(numbers[pairs.left], pairs.right)
 
 
-def _own_entries(setup: Setup, records: Sequence[Kept]) -> Array:
+def _own_entries(setup: Setup, records: Sequence[Kept]) -> Ints:
     numbered = number(setup, records)
     words = words_of(numbered, np.zeros(len(numbered.vocabulary), np.float32))
     texts, vocabulary = numbered.values.strings(), numbered.vocabulary.strings()
@@ -79,12 +77,12 @@ def _own_entries(setup: Setup, records: Sequence[Kept]) -> Array:
 
 def _entries(
     setup: Setup,
-    codes: Array,
+    codes: Ints,
     words: Words,
-    texts: Sequence[str] | Array,
+    texts: Sequence[str] | Strings,
     vocabulary: Sequence[str],
-    degrees: Array | None,
-) -> Array:
+    degrees: Floats | None,
+) -> Ints:
     """Sorted `term << 32 | record`, where a record is numbered by its place in `codes`."""
     held, lengths = np.bincount(codes[codes >= 0], minlength=len(texts)), np.diff(words.starts)
     size = int(held @ np.fromiter(map(len, texts), np.int64)), int(held @ lengths)
@@ -102,7 +100,7 @@ def _entries(
     return sorted_once(np.concatenate(entries))
 
 
-def _by_keys(setup: Setup, codes: Array, texts: Sequence[str] | Array) -> Iterator[Array]:
+def _by_keys(setup: Setup, codes: Ints, texts: Sequence[str] | Strings) -> Iterator[Ints]:
     if not setup.keys:
         return
     whole, start = _hashes(texts), _hashes(text[:_START] for text in texts)
@@ -113,11 +111,11 @@ def _by_keys(setup: Setup, codes: Array, texts: Sequence[str] | Array) -> Iterat
         yield _mixed((whole[first[both]] << 32 ^ start[second[both]]) + key) | owner + part.start
 
 
-def _hashes(texts: Iterable[str]) -> Array:
+def _hashes(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(crc32, map(str.encode, texts)), np.int64)
 
 
-def _mixed(numbers: Array) -> Array:
+def _mixed(numbers: Ints) -> Ints:
     """A term of 31 bits for each number, in its place in an entry."""
     numbers = numbers * 0x5851F42D4C957F2D
     return np.asarray((numbers ^ numbers >> 29) * 0x2545F4914F6CDD1D & 0x7FFFFFFF << 32)

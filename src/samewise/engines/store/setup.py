@@ -11,8 +11,8 @@ import polars as pl
 from samewise.core.errors import cause_of
 from samewise.engines.store.file import Connection, StoreError
 from samewise.kinds import UnknownKind
+from samewise.records import Field, position_of
 from samewise.records.conventions import Conventions, conventions_from
-from samewise.records.field import Field, position_of
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.config import Config, config_from
 from samewise.resolve.model import Model, model_from_json

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs, Structs
 from samewise.engines.store.records import Kept, contexts_in, load, number, numbers_of
 from samewise.engines.store.setup import View
 from samewise.geo.blocking import MIN_LETTERS
@@ -20,7 +19,7 @@ from samewise.geo.local_words import local_doc_freq
 from samewise.geo.place_attributes import read_attributes, shared_letters
 from samewise.geo.spatial_neighbours import NEIGHBOURS, RANKS, reach_of
 from samewise.geo.uncertainty import uncertainty_of
-from samewise.records.field import may_be_places, place_roles
+from samewise.records import may_be_places, place_roles
 
 _CURVES, _BITS = 3, 30
 _MAX_CROWD = 2000
@@ -42,7 +41,7 @@ _AROUND = "SELECT number, spot FROM records WHERE number IN ({})".format(
 _NEAR = [rank - 1 for rank in RANKS if rank <= NEIGHBOURS]
 
 
-def fill(view: View, degrees: Array) -> None:
+def fill(view: View, degrees: Floats) -> None:
     """For a whole table, whose records are numbered in order."""
     view.db.executemany(_INSERT, _entries(np.arange(len(degrees)), degrees))
 
@@ -56,14 +55,14 @@ def remove(view: View, records: Sequence[Kept]) -> None:
     view.db.executemany("DELETE FROM places WHERE cell = ? AND record = ?", entries)
 
 
-def _entries(numbers: Array, degrees: Array) -> Iterator[tuple[int, int]]:
+def _entries(numbers: Ints, degrees: Floats) -> Iterator[tuple[int, int]]:
     placed = ~np.isnan(degrees[:, 0])
     cells, numbers = _cells(degrees[placed]).ravel(), numbers[placed].repeat(_CURVES)
     order = np.argsort(cells, kind="stable")
     return zip(cells[order].tolist(), numbers[order].tolist(), strict=True)
 
 
-def _cells(degrees: Array) -> Array:
+def _cells(degrees: Floats) -> Ints:
     """Give (positions, curves): the curve's number, then the bits of both angles in turn."""
     curves = np.arange(_CURVES)
     bits = ((degrees.T[:, :, None] / 360 + 1 + curves / _CURVES) * 2**_BITS).astype(np.int64)
@@ -106,7 +105,7 @@ def survey(view: View, records: Sequence[Kept]) -> tuple[list[Kept], Pairs]:
     return surveyed, pairs.through(numbers)
 
 
-def _look_around(view: View, own: int, cells: list[int], context: Array) -> Array:
+def _look_around(view: View, own: int, cells: list[int], context: Structs) -> Ints:
     """Give the numbers of the nearest records, and fill in what they say of the one `context`."""
     asked = {f"cell{curve}": cell for curve, cell in enumerate(cells)}
     found = [Kept(n, "", other) for n, other in view.db.execute(_AROUND, asked) if n != own]

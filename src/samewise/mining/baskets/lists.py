@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Ints, offsets_of
 from samewise.core.errors import InputError
 from samewise.core.kernels import kernel
 from samewise.core.threads import batches
@@ -19,7 +19,7 @@ from samewise.tables.text import cell_text
 
 _SAMPLED_BYTES = 1_000_000
 _IN_CACHE = 1000  # Baskets. Fetching Python's objects from memory is most of the cost.
-_Numbered = tuple[Array, list[str | None]]  # A number for each item, and each number's text.
+_Numbered = tuple[Ints, list[str | None]]  # A number for each item, and each number's text.
 
 
 def from_lists(lists: Sequence[Collection[Any]]) -> Baskets:
@@ -71,7 +71,7 @@ def _guess_separator(lines: list[str]) -> str:
     return mark if lines_with[mark] > 0.1 * lines_with[" "] else " "
 
 
-def _baskets(offsets: Array, codes: Array, texts: pl.Series) -> Baskets:
+def _baskets(offsets: Ints, codes: Ints, texts: pl.Series) -> Baskets:
     filled = is_filled(texts)
     numbers = np.full(len(texts), -1, np.int32)
     values, numbers[filled.to_numpy()] = number_items(texts.filter(filled))
@@ -85,7 +85,7 @@ def _baskets(offsets: Array, codes: Array, texts: pl.Series) -> Baskets:
     )
 
 
-def _scan(lists: Sequence[Collection[Any]]) -> tuple[Array, bytes]:
+def _scan(lists: Sequence[Collection[Any]]) -> tuple[Ints, bytes]:
     """Each basket's size, and the items with a NUL after each, if they are all strings."""
     sizes: list[int] = []
     joined: list[bytes] | None = []
@@ -113,7 +113,7 @@ def _number_objects(lists: Sequence[Collection[Any]], total: int) -> _Numbered:
     return codes, list(map(cell_text, seen))
 
 
-def _number_texts(chars: Array, total: int) -> _Numbered:
+def _number_texts(chars: Ints, total: int) -> _Numbered:
     """Three times as fast as a dictionary. `chars` has `total` words, at least one."""
     codes, bits = np.empty(total, np.int32), 16
     while not len(distinct := _number_words(chars, codes, bits)):
@@ -122,7 +122,7 @@ def _number_texts(chars: Array, total: int) -> _Numbered:
 
 
 @kernel
-def _number_words(chars: Array, codes: Array, bits: int) -> Array:
+def _number_words(chars: Ints, codes: Ints, bits: int) -> Ints:
     """Fill `codes` for the NUL-ended words of `chars`, and return the distinct ones likewise.
 
     Nothing is returned if they would fill over half of a hash table of 2 ** `bits` slots.

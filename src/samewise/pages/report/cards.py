@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Pairs
 from samewise.kinds import FieldType
 from samewise.pages.report.groups import MAX_ROWS, Group
 from samewise.pages.report.limits import CELL, LABEL, cut_cells
@@ -53,20 +52,20 @@ def _marked(texts: list[str], kind: FieldType) -> list[Any]:
     return [*marked(texts[0], texts[1]), *(marked(text, texts[1])[0] for text in texts[2:])]
 
 
-def _by_table(run: Run, rows: Array) -> Iterator[tuple[int, Array]]:
+def _by_table(run: Run, rows: Ints) -> Iterator[tuple[int, Ints]]:
     for side, table in enumerate(run.job.tables):
         first = run.job.names[side].first
         yield side, rows[(rows >= first) & (rows < first + table.height)]
 
 
-def _ids(run: Run, rows: Array) -> dict[int, str]:
+def _ids(run: Run, rows: Ints) -> dict[int, str]:
     ids: dict[int, str] = {}
     for side, own in _by_table(run, rows):
         ids.update(zip(own.tolist(), cut_cells(run.job.names[side].of(own)), strict=True))
     return ids
 
 
-def _texts(run: Run, at: int, rows: Array, length: int) -> dict[int, str]:
+def _texts(run: Run, at: int, rows: Ints, length: int) -> dict[int, str]:
     field = run.records.fields[at]
     texts: dict[int, str] = {}
     for side, own in _by_table(run, rows):
@@ -76,7 +75,7 @@ def _texts(run: Run, at: int, rows: Array, length: int) -> dict[int, str]:
     return texts
 
 
-def _names(run: Run, neighbours: Sequence[Array]) -> dict[int, str]:
+def _names(run: Run, neighbours: Sequence[Ints]) -> dict[int, str]:
     named = [at for at, field in enumerate(run.records.fields) if field.type.names]
     rows = np.unique(np.concatenate([np.empty(0, int), *neighbours]))
     return _texts(run, named[0], rows, LABEL) if named else _ids(run, rows)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints, Numbers
 
 
-def highest(values: Array, count: int) -> Array:
+def highest(values: Numbers, count: int) -> Ints:
     """The places of the `count` highest values, the highest and then the earliest first.
 
     >>> highest(np.array([1, 5, 3, 5, 3]), 3).tolist()
@@ -20,12 +20,12 @@ def highest(values: Array, count: int) -> Array:
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
-def sample(among: int, count: int) -> Array:
+def sample(among: int, count: int) -> Ints:
     """Up to `count` different places below `among`, the same on every run."""
     return np.random.default_rng(0).choice(among, min(among, count), replace=False)
 
 
-def in_turn(lists: Sequence[Array]) -> Array:
+def in_turn(lists: Sequence[Ints]) -> Ints:
     """The first of each list, then the second of each, and so on, with no repeats.
 
     >>> in_turn([np.array([7, 8, 9]), np.array([8, 1])]).tolist()
@@ -36,6 +36,6 @@ def in_turn(lists: Sequence[Array]) -> Array:
     return np.asarray(merged[firsts(merged)])
 
 
-def firsts(values: Array) -> Array:
+def firsts(values: Ints) -> Ints:
     """The places, in order, at which each value first occurs."""
     return np.sort(np.unique(values, return_index=True)[1])

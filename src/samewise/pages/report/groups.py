@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.pages.report.choosing import firsts, highest, sample
 from samewise.resolve.cluster.rows import RowClusters, RowLinks
 from samewise.resolve.run import Run
@@ -18,7 +17,7 @@ _OTHERS = 30
 
 @dataclass(frozen=True, kw_only=True)
 class Group:
-    rows: Array  # The first two are the pair whose evidence is given.
+    rows: Ints  # The first two are the pair whose evidence is given.
     score: float
     cluster: int | None = None
 
@@ -37,7 +36,7 @@ def selections(run: Run) -> list[Selection]:
 
 
 def _links(links: RowLinks) -> list[Selection]:
-    def groups(places: Array) -> list[Group]:
+    def groups(places: Ints) -> list[Group]:
         return _pairs(links.pairs[places], links.probability[places])
 
     lowest, drawn = highest(-links.probability, _DOUBTFUL), sample(len(links.pairs), _OTHERS)
@@ -53,7 +52,7 @@ def _clusters(run: Run, clusters: RowClusters) -> list[Selection]:
     np.minimum.at(least, clusters.cluster, clusters.confidence)
     several = np.flatnonzero(sizes > 1)
 
-    def groups(places: Array) -> list[Group]:
+    def groups(places: Ints) -> list[Group]:
         numbers = several[places].tolist()
         members = _members(run, clusters, several[places])
         return [Group(rows=members[n], score=float(least[n]), cluster=n) for n in numbers]
@@ -73,7 +72,7 @@ def _clusters(run: Run, clusters: RowClusters) -> list[Selection]:
     ]
 
 
-def _members(run: Run, clusters: RowClusters, numbers: Array) -> dict[int, Array]:
+def _members(run: Run, clusters: RowClusters, numbers: Ints) -> dict[int, Ints]:
     """Each cluster's rows: the least sure, its best match, then the rest with copies last."""
     of_row = run.records.of_row
     rows = np.flatnonzero(np.isin(clusters.cluster, numbers))
@@ -114,6 +113,6 @@ def _near_misses(run: Run) -> Selection:
     )
 
 
-def _pairs(rows: Pairs, probability: Array) -> list[Group]:
+def _pairs(rows: Pairs, probability: Floats) -> list[Group]:
     ends = np.stack([rows.left, rows.right], axis=1)
     return [Group(rows=pair, score=float(p)) for pair, p in zip(ends, probability, strict=True)]

@@ -1,5 +1,7 @@
 """A result in a notebook: its summary and a few rows, with no script."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -9,6 +11,7 @@ from samewise.resolve.cluster.rows import RowClusters
 from samewise.resolve.run import Run
 from samewise.resolve.summary import Summary
 from samewise.tables import free_name
+from samewise.tables.files import read_table
 
 ROWS = 10
 _COLUMNS = 20
@@ -28,6 +31,19 @@ _STYLE = """<style>
 }
 .samewise table tr > .number { text-align: right; font-variant-numeric: tabular-nums; }
 </style>"""
+
+
+class Summarised:
+    """A result, which prints as its summary. A notebook shows the first rows of its table too."""
+
+    table: Any
+    summary: Any
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.summary, read_table(self.table[:ROWS]))
 
 
 def notebook_html(

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.geo.globe import EARTH_RADIUS_M
-from samewise.records.records import Records
+from samewise.records import Records
 
 MAX_POINTS = 100
 _CENTRES = 2  # The rows whose neighbours are drawn.
@@ -15,12 +15,12 @@ _CENTRES = 2  # The rows whose neighbours are drawn.
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    placed: Array  # Those of the group's rows that have a position, by their place in it.
-    neighbours: Array  # Rows.
-    metres: Array  # Of the first, then of the second.
+    placed: Ints  # Those of the group's rows that have a position, by their place in it.
+    neighbours: Ints  # Rows.
+    metres: Floats  # Of the first, then of the second.
 
     @classmethod
-    def of(cls, records: Records, rows: Array) -> "Plan | None":
+    def of(cls, records: Records, rows: Ints) -> "Plan | None":
         around = records.geo.neighbours
         if around is None:
             return None
@@ -40,7 +40,7 @@ class Plan:
         return {"rows": labelled[:count], "neighbours": labelled[count:]}
 
 
-def flattened(points: Array) -> Array:
+def flattened(points: Floats) -> Floats:
     """East and north of the first of the globe's `points`, true in distance and bearing from it.
 
     >>> from samewise.geo.globe import points_of

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.pages.report.cards import cards
 from samewise.pages.report.choosing import highest, sample
 from samewise.pages.report.groups import MAX_ROWS, selections
@@ -68,7 +68,7 @@ def _fields(run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def _mean_evidence(run: Run, places: Array) -> list[float | None]:
+def _mean_evidence(run: Run, places: Ints) -> list[float | None]:
     if not len(places):
         return [None] * len(run.records.fields)
     pairs = run.candidates[places[sample(len(places), _SAMPLE)]]
@@ -94,7 +94,7 @@ def _sizes(run: Run) -> list[dict[str, Any]]:
     return _bars(matches[:left], starts, "left rows") + _bars(matches[left:], starts, "right rows")
 
 
-def _bars(sizes: Array, starts: tuple[int, ...], of: str) -> list[dict[str, Any]]:
+def _bars(sizes: Ints, starts: tuple[int, ...], of: str) -> list[dict[str, Any]]:
     """
     >>> [(bar["size"], bar["count"]) for bar in _bars(np.array([1, 1, 4, 30]), (1, 2, 9), "")]
     [('1', 2), ('2-8', 1), ('9+', 1)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.ragged import take_rows
 from samewise.mining.display import Display
 from samewise.mining.measures import MEASURES
@@ -54,7 +54,7 @@ def rules_page(
 
 
 def _rules(
-    rules: Found, places: Array, display: Display, measures: pl.DataFrame
+    rules: Found, places: Ints, display: Display, measures: pl.DataFrame
 ) -> Iterator[tuple[list[Any], dict[int, Any]]]:
     """Each rule, behind its place in the result; and those of its items that are new."""
     sides = [take_rows(rules.lattice.members, rules.rows[:, at]) for at in (ANTECEDENT, CONSEQUENT)]
@@ -65,7 +65,7 @@ def _rules(
         yield [int(places[at]), left, right, *map(_short, numbers)], new
 
 
-def _items(display: Display, ranks: Array) -> dict[int, dict[str, Any]]:
+def _items(display: Display, ranks: Ints) -> dict[int, dict[str, Any]]:
     if not len(ranks):
         return {}
     entries = display.nested(ranks).list.first().struct.unnest()

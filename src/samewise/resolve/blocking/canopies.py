@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of, sorted_once
+from samewise.core.arrays import Ints, Pairs, offsets_of, sorted_once
 from samewise.core.kernels import kernel
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.blocking.groups import MAX_PAIRS, check_size, pairs_within
 
 _MAX_HOLDERS = 1000  # Commoner words are left out, which bounds the search from each centre.
@@ -28,7 +27,7 @@ def canopy_pairs(records: Records, loose: float, tight: float, link: bool) -> Pa
     return pairs_within(canopy[:found], member[:found], records.side if link else None, what)
 
 
-def _distinct_words(records: Records) -> tuple[Array, Array]:
+def _distinct_words(records: Records) -> tuple[Ints, Ints]:
     """Each record, in order, beside each of its words that is not too common."""
     owner, field = np.nonzero(records.codes >= 0)
     at, word = records.words.of(records.codes[owner, field])
@@ -39,18 +38,18 @@ def _distinct_words(records: Records) -> tuple[Array, Array]:
 
 @kernel
 def _cover(
-    centres: Array,
-    starts: Array,
-    words: Array,
-    posting_starts: Array,
-    postings: Array,
-    side: Array,
+    centres: Ints,
+    starts: Ints,
+    words: Ints,
+    posting_starts: Ints,
+    postings: Ints,
+    side: Ints,
     link: bool,
     loose: float,
     tight: float,
     max_pairs: int,
-    canopy: Array,
-    member: Array,
+    canopy: Ints,
+    member: Ints,
 ) -> tuple[int, int]:
     """List the canopies that hold a pair, until past `max_pairs`; count members and pairs."""
     shared, touched = np.zeros(len(centres), np.int32), np.empty(len(centres), np.int32)

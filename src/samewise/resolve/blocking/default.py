@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Pairs
 from samewise.geo.blocking import alike_neighbours, calls_for_sparing, promising
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.blocking.rare_terms import rare_term_neighbours
 from samewise.resolve.blocking.second_pass import neighbours_of_neighbours
 from samewise.resolve.blocking.sorted_keys import Key, sorted_neighbours

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of, sorted_once
+from samewise.core.arrays import Ints, Pairs, offsets_of, sorted_once
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 
 MAX_PAIRS = 30_000_000
 
@@ -17,7 +16,7 @@ def check_size(pairs: int, what: str) -> None:
         )
 
 
-def pairs_within(groups: Array, members: Array, side: Array | None, what: str) -> Pairs:
+def pairs_within(groups: Ints, members: Ints, side: Ints | None, what: str) -> Pairs:
     """Pair the `members` that share a number in `groups`; an error calls the groups `what`.
 
     With the `side` of each possible member, where the left ones come first, pair only across it.

@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Bools, Floats, Ints, Pairs, offsets_of
 from samewise.core.kernels import kernel
-from samewise.core.pairs import Pairs
 from samewise.core.threads import batches, parallel_map
-from samewise.records.field import Field
-from samewise.records.records import Records
+from samewise.records import Field, Records
 from samewise.similarity.words import Words
 
 _MAX_WORDS = 40  # Of one value.
@@ -30,12 +28,12 @@ _FAIR_SHARE = 0.4
 class Index(NamedTuple):
     """Record `r` looks up `terms[starts[r] : starts[r + 1]]`, which ascend from the rarest."""
 
-    starts: Array  # int64
-    terms: Array  # int32
-    spans: Array  # int64 (terms, 3): where its postings start, the right table's start, and all end
-    postings: Array  # int32 records, ascending for each term
-    idf: Array  # float32, by term
-    norms: Array  # float32, by record
+    starts: Ints  # int64
+    terms: Ints  # int32
+    spans: Ints  # int64 (terms, 3): where its postings start, the right table's start, and all end
+    postings: Ints  # int32 records, ascending for each term
+    idf: Floats  # float32, by term
+    norms: Floats  # float32, by record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,12 +53,12 @@ class TermSearch:
         """The postings that one record may read."""
         return int(np.clip(_POSTINGS_PER_TABLE // max(sum(self.sizes), 1), *_POSTINGS_PER_RECORD))
 
-    def weight(self, doc_freq: Array) -> Array:
+    def weight(self, doc_freq: Ints) -> Floats:
         """The IDF of a term that so many records hold."""
         weight = np.log((sum(self.sizes) + 1) / doc_freq).astype(np.float32)
         return np.asarray(weight + np.float32(0.01))
 
-    def terms(self, records: Records, *, tally: bool) -> tuple[Array, Array, Array]:
+    def terms(self, records: Records, *, tally: bool) -> tuple[Ints, Ints, Ints]:
         """The int32 terms of some of the table's records, and the record of each.
 
         To `tally` is to list a record's terms once each, and to give the holders of each term.
@@ -72,7 +70,7 @@ class TermSearch:
         buckets = 1 << min(max(room.bit_length(), 16), 32)
         return list_terms(records.codes, records.words, with_grams, size, buckets, tally=tally)
 
-    def norms(self, owner: Array, doc_freq: Array, count: int) -> Array:
+    def norms(self, owner: Ints, doc_freq: Ints, count: int) -> Floats:
         """The length of each of `count` records' vectors, given the holders of its terms."""
         squares = self.weight(doc_freq + 1) ** 2
         return np.asarray(np.sqrt(np.bincount(owner, squares, count)), np.float32)
@@ -90,21 +88,21 @@ class TermSearch:
         return Pairs((rows + part.start).astype(np.int32), best[rows, places])
 
 
-def gram_fields(fields: Sequence[Field], letters: int) -> Array:
+def gram_fields(fields: Sequence[Field], letters: int) -> Bools:
     """Whether each field is also searched by four letters, in a table of so many `letters`."""
     spelt = [not (field.type.prose or field.type.order) for field in fields]
     return np.asarray(np.array(spelt, bool) & (letters <= _MAX_LETTERS_FOR_GRAMS))
 
 
 def list_terms(
-    codes: Array,
+    codes: Ints,
     words: Words,
-    with_grams: Array,
+    with_grams: Bools,
     size: tuple[int, int],
     buckets: int,
     *,
     tally: bool,
-) -> tuple[Array, Array, Array]:
+) -> tuple[Ints, Ints, Ints]:
     """As `TermSearch.terms`, for records of at most the `text_size` in `size`."""
     terms = np.empty(2 * size[1] + int(with_grams.any()) * size[0], np.int32)
     starts, doc_freq = np.zeros(len(codes) + 1, np.int64), np.zeros(buckets * tally, np.int32)
@@ -159,13 +157,13 @@ def rare_term_neighbours(records: Records, neighbours: int, min_idf: float, link
 
 @kernel
 def _list_terms(
-    codes: Array,
+    codes: Ints,
     words: Words,
-    with_grams: Array,
+    with_grams: Bools,
     mask: int,
-    terms: Array,
-    starts: Array,
-    doc_freq: Array,
+    terms: Ints,
+    starts: Ints,
+    doc_freq: Ints,
 ) -> None:
     """Fill `terms` and `starts` with each record's terms; with `doc_freq`, once each, counted."""
     last_holder = np.zeros(len(doc_freq), np.int32)
@@ -211,15 +209,15 @@ def _list_terms(
 def _search(
     first_record: int,
     right_from: int,
-    starts: Array,
-    terms: Array,
-    spans: Array,
-    postings: Array,
-    idfs: Array,
-    norms: Array,
+    starts: Ints,
+    terms: Ints,
+    spans: Ints,
+    postings: Ints,
+    idfs: Floats,
+    norms: Floats,
     budget: int,
     min_idf: float,
-    best: Array,
+    best: Ints,
 ) -> None:
     """Fill each row of `best` with the records of highest cosine, within `budget` postings."""
     totals = np.zeros((len(norms), 2), np.float32)  # The dot product and the summed IDF.

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.threads import batches, parallel_map
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.blocking.sorted_keys import UNDEFINED, Values
 
 _NEAREST = 4
@@ -22,11 +21,11 @@ def neighbours_of_neighbours(records: Records, pairs: Pairs, min_idf: float) -> 
     return nearest_together(owner, neighbour)
 
 
-def equal_idf(records: Records | Values, pairs: Pairs) -> Array:
+def equal_idf(records: Records | Values, pairs: Pairs) -> Floats:
     """The summed IDF of each pair's equal values, or less if none of them is defining."""
     defining = np.array([field.defining for field in records.fields])
 
-    def of_part(part: slice) -> Array:
+    def of_part(part: slice) -> Floats:
         left, right = (records.codes.take(s[part], axis=0) for s in (pairs.left, pairs.right))
         equal = (left == right) & (left >= 0)
         needed = np.where(equal[:, defining].any(axis=1), 1, UNDEFINED)
@@ -35,7 +34,7 @@ def equal_idf(records: Records | Values, pairs: Pairs) -> Array:
     return np.concatenate(parallel_map(of_part, batches(len(pairs), 50_000)))
 
 
-def nearest_together(owner: Array, neighbour: Array) -> Pairs:
+def nearest_together(owner: Ints, neighbour: Ints) -> Pairs:
     """Pair the first few neighbours of each owner. Owners are sorted, and their nearest first."""
     nearest = np.ones(len(owner), bool)
     nearest[_NEAREST:] = owner[_NEAREST:] != owner[:-_NEAREST]

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.kernels import kernel
-from samewise.core.pairs import Pairs
 from samewise.core.threads import parallel_map
-from samewise.records.field import Field
-from samewise.records.records import Records
+from samewise.records import Field, Records
 
 WINDOW = 4
 MAX_KEY_FIELDS = 7
@@ -26,7 +24,7 @@ UNDEFINED = 1.5
 Key = tuple[int, int]  # Two field numbers.
 
 
-def information_of(records: Records) -> Array:
+def information_of(records: Records) -> Floats:
     """The summed IDF of each field's values over the records."""
     return np.array([
         float(np.sum(records.counts[start:stop] * records.idf[start:stop].astype(float)))
@@ -34,7 +32,7 @@ def information_of(records: Records) -> Array:
     ])  # fmt: skip
 
 
-def choose_keys(information: Array, fields: Sequence[Field]) -> list[Key]:
+def choose_keys(information: Floats, fields: Sequence[Field]) -> list[Key]:
     """Pair the fields that say most about which record one is looking at."""
     two_tables = any(field.right_columns for field in fields)
     usable = [
@@ -51,9 +49,9 @@ class Values(NamedTuple):
     """The part of `Records` that shows which values are equal."""
 
     fields: tuple[Field, ...]
-    codes: Array
-    idf: Array
-    side: Array
+    codes: Ints
+    idf: Floats
+    side: Ints
 
 
 def sorted_neighbours(
@@ -68,7 +66,7 @@ def sorted_neighbours(
     return Pairs.join(parallel_map(one_pass, keys))
 
 
-def key_order(codes: Array, key: Key, among: Array) -> Array:
+def key_order(codes: Ints, key: Key, among: Ints) -> Ints:
     """Those of the records `among` that have the key's first field, sorted by it, stably."""
     first, second = (codes[:, field] for field in key)
     order = among[first[among] >= 0]
@@ -80,7 +78,7 @@ def key_order(codes: Array, key: Key, among: Array) -> Array:
 
 
 def near_in_order(
-    records: Records | Values, order: Array, min_idf: float, link: bool, reach: int = WINDOW
+    records: Records | Values, order: Ints, min_idf: float, link: bool, reach: int = WINDOW
 ) -> Pairs:
     """Pairs at most `reach` places apart whose equal values add up to `min_idf`.
 
@@ -95,15 +93,15 @@ def near_in_order(
 
 @kernel
 def _slide(
-    codes: Array,
-    side: Array,
+    codes: Ints,
+    side: Ints,
     link: bool,
     reach: int,
-    idf: Array,
+    idf: Floats,
     least: float,
-    defining: Array,
-    left: Array,
-    right: Array,
+    defining: Bools,
+    left: Ints,
+    right: Ints,
 ) -> int:
     found = 0
     for a in range(len(codes)):

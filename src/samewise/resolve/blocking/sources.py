@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Ints, Pairs
+from samewise.records import Records
 from samewise.resolve.blocking.default import default_search
 from samewise.resolve.blocking.groups import check_size, pairs_within
 from samewise.resolve.blocking.sorted_keys import Key, sorted_neighbours
@@ -47,7 +46,7 @@ class Exact:
     """The rows that are equal, and not blank, in every one of some columns."""
 
     columns: str
-    codes: Array  # (rows, columns)
+    codes: Ints  # (rows, columns)
 
     def __call__(self, records: Records, keys: list[Key], link: bool) -> Pairs:
         rows = np.flatnonzero((self.codes >= 0).all(axis=1))

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Ints, Pairs
 from samewise.resolve.blocking.groups import pairs_within
 from samewise.resolve.cluster.closure import components
 
@@ -17,7 +16,7 @@ class Answers:
     yes: Pairs
     no: Pairs
     unsure: Pairs
-    entity: Array  # Each row's known entity, or -1.
+    entity: Ints  # Each row's known entity, or -1.
 
     @classmethod
     def none(cls, rows: int) -> "Answers":
@@ -27,7 +26,7 @@ class Answers:
     def __bool__(self) -> bool:
         return bool(len(self.yes) or len(self.no) or np.any(self.entity >= 0))
 
-    def rows(self) -> Array:
+    def rows(self) -> Bools:
         """Whether each row is bound by an answer."""
         bound = self.entity >= 0
         for pairs in (self.yes, self.no):
@@ -41,20 +40,20 @@ class Answers:
         spokes = Pairs(known[first][of_known], known)
         return Pairs.join([self.yes, spokes[spokes.left != spokes.right]])
 
-    def groups(self) -> Array:
+    def groups(self) -> Ints:
         """For each row, the first row that the answers put in its cluster."""
         return components(len(self.entity), self.joins())
 
-    def links(self, side: Array) -> Pairs:
+    def links(self, side: Ints) -> Pairs:
         """The yeses, and every pair of one known entity across the `side` of each row."""
         known = np.flatnonzero(self.entity >= 0)
         across = pairs_within(self.entity[known], known, side, "The known entities")
         return Pairs.join([self.yes, across]).distinct()
 
-    def confirm(self, pairs: Pairs) -> Array:
+    def confirm(self, pairs: Pairs) -> Bools:
         a, b = self.entity[pairs.left], self.entity[pairs.right]
         return np.asarray(self.yes.holds(pairs) | (a == b) & (a >= 0))
 
-    def deny(self, pairs: Pairs) -> Array:
+    def deny(self, pairs: Pairs) -> Bools:
         a, b = self.entity[pairs.left], self.entity[pairs.right]
         return np.asarray(self.no.holds(pairs) | (a != b) & (a >= 0) & (b >= 0))

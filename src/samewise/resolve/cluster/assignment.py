@@ -6,8 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 
 MIN_LOG_ODDS = -10.0  # Of a pair that is worth weighing.
 SPARE = 10  # Records added to a table, so that a tiny one never looks wholly matched.
@@ -36,7 +35,7 @@ _MANY = Multiplicity(0.5, 0.5)
 
 
 def find_multiplicities(
-    pairs: Pairs, log_odds: Array, *, variants: bool, free: tuple[bool, bool] | None = None
+    pairs: Pairs, log_odds: Floats, *, variants: bool, free: tuple[bool, bool] | None = None
 ) -> Multiplicities:
     """`free` says whether the left and the right table are free of duplicates, if that is known."""
     found = [_find_multiplicity(owners, log_odds, variants) for owners in (pairs.left, pairs.right)]
@@ -45,7 +44,7 @@ def find_multiplicities(
     return found[0], found[1]
 
 
-def _find_multiplicity(owners: Array, log_odds: Array, variants: bool) -> Multiplicity:
+def _find_multiplicity(owners: Ints, log_odds: Floats, variants: bool) -> Multiplicity:
     """Judge from the runners-up whether the other table holds duplicates.
 
     `owners` is one side of the scored pairs. If the other table is free of duplicates, a
@@ -70,8 +69,8 @@ def _find_multiplicity(owners: Array, log_odds: Array, variants: bool) -> Multip
 
 
 def assign(
-    pairs: Pairs, log_odds: Array, multiplicities: Multiplicities, sizes: Iterable[float]
-) -> Array:
+    pairs: Pairs, log_odds: Floats, multiplicities: Multiplicities, sizes: Iterable[float]
+) -> Floats:
     """Give each pair's probability once its rivals are counted, by belief propagation.
 
     `multiplicities` and `sizes` are those of the left and the right table. The more of a table is
@@ -99,7 +98,7 @@ def assign(
     return probability
 
 
-def best_first(pairs: Pairs, single: tuple[bool, bool], settled: Pairs) -> Array:
+def best_first(pairs: Pairs, single: tuple[bool, bool], settled: Pairs) -> Bools:
     """Keep each pair, in order, unless a `single` side's record is `settled` or already kept."""
     sides = list(compress((pairs.left, pairs.right), single))
     keep = np.ones(len(pairs), bool)

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Pairs
 from samewise.resolve.cluster.constraints import Constraints
 
 
-def components(count: int, pairs: Pairs) -> Array:
+def components(count: int, pairs: Pairs) -> Ints:
     """Give each of `count` items the lowest item that a chain of `pairs` joins it to.
 
     >>> components(4, Pairs(np.int32([3, 2]), np.int32([2, 0]))).tolist()
@@ -25,7 +24,7 @@ def components(count: int, pairs: Pairs) -> Array:
     return parent
 
 
-def closure(count: int, pairs: Pairs, constraints: Constraints) -> Array:
+def closure(count: int, pairs: Pairs, constraints: Constraints) -> Ints:
     """As `components`, but skip each pair, in order, whose union would break a rule."""
     labels = components(count, pairs)
     contested = constraints.broken(labels)[labels]

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Floats, Ints, Pairs
+from samewise.records import Records
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.closure import closure, components
 from samewise.resolve.cluster.constraints import Constraints
@@ -22,7 +21,7 @@ def find_clusters(
     threshold: float,
     constraints: Constraints,
     answers: Answers,
-    ranks: Array | None,
+    ranks: Ints | None,
     *,
     transitive: bool,
     kept: Pairs | None = None,
@@ -55,7 +54,7 @@ def find_clusters(
     return cluster_rows(of_row, entities, scored, threshold)
 
 
-def _parts(records: Records, answers: Answers, ranks: Array) -> tuple[Array, Array]:
+def _parts(records: Records, answers: Answers, ranks: Ints) -> tuple[Ints, Ints]:
     """Each row's part, and a row of each part: the rows of a record that no answer tells apart."""
     groups = answers.groups()
     lowest = ranks.astype(np.int64)
@@ -67,15 +66,15 @@ def _parts(records: Records, answers: Answers, ranks: Array) -> tuple[Array, Arr
 
 def _by_part(
     scored: ScoredPairs,
-    record: Array,
-    of_row: Array,
+    record: Ints,
+    of_row: Ints,
     joins: Pairs,
-    start: Array,
+    start: Ints,
     constraints: Constraints,
 ) -> ScoredPairs:
     """The scores of the parts, whose `record` is given; certain wherever the answers speak."""
 
-    def score(pairs: Pairs) -> Array:
+    def score(pairs: Pairs) -> Floats:
         joined = (start[pairs.left] == start[pairs.right]) & (pairs.left != pairs.right)
         probability = scored.ask(pairs.through(record)) * constraints.allow(pairs)
         return np.where(joined | joins.holds(pairs), 1.0, probability)

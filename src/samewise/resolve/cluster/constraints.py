@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Ints, Pairs
 from samewise.tables import as_text
 
 
-def constraint_codes(*columns: pl.Series, any_case: bool = True) -> Array:
+def constraint_codes(*columns: pl.Series, any_case: bool = True) -> Ints:
     """Number the cells of `columns`, end to end; -1 is an empty cell, which breaks no rule."""
     text = pl.concat([constraint_text(column, any_case=any_case) for column in columns])
     return (text.rank("dense").cast(pl.Int32) - 1).fill_null(-1).to_numpy()
@@ -26,19 +25,19 @@ def constraint_text(column: pl.Series, *, any_case: bool = True) -> pl.Series:
 class Constraints:
     """Each array gives one code an item. A cluster's codes `agree`, or all `differ`."""
 
-    agree: tuple[Array, ...] = ()
-    differ: tuple[Array, ...] = ()
+    agree: tuple[Ints, ...] = ()
+    differ: tuple[Ints, ...] = ()
     apart: Pairs = field(default_factory=lambda: Pairs.join([]))  # Sorted; never in one cluster.
 
     def __bool__(self) -> bool:
         return bool(self.agree or self.differ or len(self.apart))
 
-    def merged(self, of_item: Array, first: Array) -> "Constraints":
+    def merged(self, of_item: Ints, first: Ints) -> "Constraints":
         """The rules for groups of items, given each item's group and an item of each group."""
         agree, differ = (tuple(c[first] for c in rule) for rule in (self.agree, self.differ))
         return Constraints(agree=agree, differ=differ, apart=self.apart.through(of_item).distinct())
 
-    def allow(self, pairs: Pairs) -> Array:
+    def allow(self, pairs: Pairs) -> Bools:
         allowed = ~self.apart.holds(pairs) if len(self.apart) else np.ones(len(pairs), bool)
         for rule, same in ((self.agree, True), (self.differ, False)):
             for codes in rule:
@@ -46,7 +45,7 @@ class Constraints:
                 allowed &= ((a == b) == same) | (a < 0) | (b < 0)
         return allowed
 
-    def clashes(self, labels: Array) -> Pairs:
+    def clashes(self, labels: Ints) -> Pairs:
         """Pairs of items that break a rule by sharing a number in `labels`: some for each such."""
         found = [self.apart[labels[self.apart.left] == labels[self.apart.right]]]
         for rule, same in ((self.agree, True), (self.differ, False)):
@@ -59,7 +58,7 @@ class Constraints:
                 found.append(Pairs(items[:-1], items[1:])[clash])
         return Pairs.join(found)
 
-    def broken(self, labels: Array) -> Array:
+    def broken(self, labels: Ints) -> Bools:
         """For each cluster number, whether the items that have it in `labels` break a rule."""
         broken = np.zeros(len(labels), bool)
         broken[labels[self.clashes(labels).left]] = True

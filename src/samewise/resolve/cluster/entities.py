@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of, runs_of
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs, offsets_of, runs_of
 from samewise.resolve.cluster.closure import components
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.cluster.linkage import average_linkage
@@ -21,14 +20,14 @@ class ScoredPairs:
     def __init__(
         self,
         pairs: Pairs,
-        probability: Array,
-        score: Callable[[Pairs], Array],
-        numbers: Array | None = None,
+        probability: Floats,
+        score: Callable[[Pairs], Floats],
+        numbers: Ints | None = None,
     ) -> None:
         self.pairs, self.probability, self._score = pairs, probability, score
         self.numbers = numbers  # Of the records in their whole table, if they are a part of it.
 
-    def ask(self, pairs: Pairs) -> Array:
+    def ask(self, pairs: Pairs) -> Floats:
         known = self.pairs.keys()
         wanted = pairs.distinct().keys()
         places = np.searchsorted(known, wanted)
@@ -46,8 +45,8 @@ def find_entities(
     scored: ScoredPairs,
     threshold: float,
     constraints: Constraints | None = None,
-    start: Array | None = None,
-) -> Array:
+    start: Ints | None = None,
+) -> Ints:
     """Give each of `count` records the number of its cluster, growing those of `start` if given.
 
     The first round counts pairs that were never candidates as disagreeing. Later rounds replace
@@ -76,7 +75,7 @@ def find_entities(
     return labels
 
 
-def pairs_between(labels: Array, sizes: Array, links: Pairs, most: int) -> tuple[Pairs, Array]:
+def pairs_between(labels: Ints, sizes: Ints, links: Pairs, most: int) -> tuple[Pairs, Ints]:
     """All pairs between two linked clusters, or an even spread of `most`; and each one's link."""
     members, starts = np.argsort(labels, kind="stable").astype(np.int32), offsets_of(sizes)
     a, b = sizes[links.left], sizes[links.right]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.resolve.cluster.constraints import Constraints
 
 # A lone vague record matches only part of its entity, so it may join a far larger cluster on less.
@@ -12,13 +11,13 @@ _MAX_LENIENCE = 2.5
 
 
 def average_linkage(
-    labels: Array,
+    labels: Ints,
     pairs: Pairs,
-    totals: Array,
+    totals: Floats,
     threshold: float,
     constraints: Constraints | None = None,
-    numbers: Array | None = None,
-) -> Array:
+    numbers: Ints | None = None,
+) -> Ints:
     """Merge the clusters in `labels`, where each is numbered by its lowest record.
 
     `totals` is the summed probability of the record pairs between each of `pairs` of clusters;
@@ -67,13 +66,13 @@ def average_linkage(
     return parent
 
 
-def min_mean(threshold: float, lenience: Array | float = _MAX_LENIENCE) -> Array:
+def min_mean(threshold: float, lenience: Floats | float = _MAX_LENIENCE) -> Floats:
     """The mean at which two clusters merge. No two merge without a pair as likely as the least."""
     return np.asarray(threshold - min(threshold, 1 - threshold) * (1 - 1 / lenience))
 
 
-def _contract(pairs: Pairs, totals: Array) -> tuple[Pairs, Array]:
+def _contract(pairs: Pairs, totals: Floats) -> tuple[Pairs, Floats]:
     """Add up the totals of repeated pairs, and drop the pairs of an item with itself."""
     apart = pairs.left != pairs.right
     keys, inverse = np.unique(pairs[apart].keys(), return_inverse=True)
-    return Pairs.from_keys(keys), np.bincount(inverse, totals[apart], len(keys))
+    return Pairs.from_keys(keys), np.asarray(np.bincount(inverse, totals[apart], len(keys)))

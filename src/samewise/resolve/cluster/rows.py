@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array, offsets_of, runs_of
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs, offsets_of, runs_of
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.assignment import best_first
 from samewise.resolve.cluster.entities import ScoredPairs
@@ -13,19 +12,19 @@ from samewise.resolve.cluster.entities import ScoredPairs
 
 @dataclass(frozen=True)
 class RowClusters:
-    cluster: Array  # Numbered from 1, in the order of each cluster's first row.
-    confidence: Array
+    cluster: Ints  # Numbered from 1, in the order of each cluster's first row.
+    confidence: Floats
 
 
 @dataclass(frozen=True)
 class RowLinks:
     pairs: Pairs  # Of rows, counted through the left table and then the right.
-    probability: Array
+    probability: Floats
     single: tuple[bool, bool]  # Whether a left and a right record could have one partner only.
 
 
 def cluster_rows(
-    of_row: Array, entities: Array, scored: ScoredPairs, threshold: float
+    of_row: Ints, entities: Ints, scored: ScoredPairs, threshold: float
 ) -> RowClusters:
     """Identical rows share a cluster unless they say too little to match anything, or each other.
 
@@ -47,11 +46,11 @@ def cluster_rows(
 
 
 def link_rows(
-    of_row: Array,
+    of_row: Ints,
     pairs: Pairs,
-    probability: Array,
+    probability: Floats,
     single: tuple[bool, bool],
-    ranks: Array,
+    ranks: Ints,
     answers: Answers,
     yes: Pairs,
     *,

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.geo.comparison import OF_PLACE, compare_places, credit_respelling, name_tests
 from samewise.kinds.measurements import Batch, Level, Measurements
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.similarity.word_overlap import Overlap, word_overlap
 
 BATCH = 8192
@@ -21,11 +20,11 @@ _MEASUREMENTS = [field.name for field in fields(Measurements)]
 class Comparison(Measurements):
     """The measurements are by field and pair."""
 
-    place: Array  # As `compare_places` gives it.
-    whole: Array  # (6, pairs): like measures of all the fields together.
+    place: Floats  # As `compare_places` gives it.
+    whole: Floats  # (6, pairs): like measures of all the fields together.
 
     @cached_property
-    def of_place(self) -> dict[str, Array]:
+    def of_place(self) -> dict[str, Floats]:
         return dict(zip(OF_PLACE, self.place, strict=False))
 
     def of_field(self, at: int) -> Measurements:
@@ -40,7 +39,7 @@ def compare(records: Records, pairs: Pairs) -> Comparison:
     return Comparison(**{n: np.hstack([getattr(part, n) for part in parts]) for n in names})
 
 
-def grade(records: Records, compared: Comparison) -> Array:
+def grade(records: Records, compared: Comparison) -> Ints:
     """Give the level of each (field, pair)."""
     levels, places = np.full(compared.both.shape, Level.DIFFERENT, np.int8), records.geo.places
     for at, field in enumerate(records.fields):
@@ -93,7 +92,7 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
     )
 
 
-def _whole(overlap: Array, short: list[bool], max_idf: float) -> Array:
+def _whole(overlap: Floats, short: list[bool], max_idf: float) -> Floats:
     if not all(short):
         overlap = overlap[:, :, short]
     total, found = overlap[Overlap.TOTAL].sum(axis=1), overlap[Overlap.FOUND].sum(axis=1)

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.geo.comparison import OF_PLACE
 from samewise.kinds.measurements import Level
-from samewise.records.field import Field, may_be_places
-from samewise.records.records import Records
+from samewise.records import Field, Records, may_be_places
 from samewise.resolve.compare.comparison import Comparison, grade
 from samewise.similarity.pair_hmm import PairHmm
 
@@ -59,7 +57,7 @@ def feature_signs(fields: Sequence[Field]) -> dict[str, int]:
 
 def pair_features(
     records: Records, pairs: Pairs, compared: Comparison, spellings: Sequence[PairHmm | None]
-) -> Array:
+) -> Floats:
     """Give float32 (features, pairs), each mostly between 0 and 1."""
     levels = grade(records, compared)
     differing = ((levels > Level.MOSTLY) & compared.both).sum(axis=0)
@@ -83,14 +81,14 @@ def pair_features(
     return np.vstack([*rows, compared.place], dtype=np.float32)
 
 
-def word_share(features: Array) -> Array:
+def word_share(features: Floats) -> Floats:
     """The share of each record's words that the other has, summed over the two."""
     names = list(_OF_RECORD)
     return np.asarray(features[names.index("found_most")] + features[names.index("found_least")])
 
 
 def fit_spellings(
-    records: Records, pairs: Pairs, compared: Comparison, sure: Array
+    records: Records, pairs: Pairs, compared: Comparison, sure: Bools
 ) -> tuple[PairHmm | None, ...]:
     """Learn each field's edit distance from the `sure` pairs in which it is spelt differently."""
     spellings: list[PairHmm | None] = []
@@ -108,7 +106,7 @@ def fit_spellings(
 
 def _alignable(
     records: Records, pairs: Pairs, compared: Comparison, at: int
-) -> tuple[Array, Array, Array]:
+) -> tuple[Ints, Ints, Ints]:
     """The pairs whose values in field `at` are unequal but close, and those two values."""
     cases = np.flatnonzero(~compared.equal[at] & (compared.spelling[at] >= _MIN_SPELLING))
     left, right = records.codes[pairs.left[cases], at], records.codes[pairs.right[cases], at]
@@ -118,7 +116,7 @@ def _alignable(
 
 def _learned_spelling(
     records: Records, pairs: Pairs, compared: Comparison, spellings: Sequence[PairHmm | None]
-) -> Array:
+) -> Floats:
     """The learned log odds a character, scaled so that equal values have 1 and unrelated ones 0."""
     learned = compared.equal.astype(np.float32)
     for at, hmm in enumerate(spellings):

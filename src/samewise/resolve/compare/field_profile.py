@@ -6,9 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.records.field import Field, may_be_places
-from samewise.records.records import Records
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.records import Field, Records, may_be_places
 
 _RECORDS_READ = 200
 _TITLE_WORDS = 4
@@ -18,15 +17,15 @@ _TITLE_WORDS = 4
 class FieldProfile:
     """Arrays indexed by field."""
 
-    names: Array  # The field is what the thing is called.
-    defining: Array  # It says which thing this is: a name, an address, a birth date.
-    words: Array  # The mean number of words in its values.
-    filled: Array  # The share of records that have it.
-    overlapping: Array  # (fields, fields): one repeats the other, as a full name does a surname.
+    names: Bools  # The field is what the thing is called.
+    defining: Bools  # It says which thing this is: a name, an address, a birth date.
+    words: Floats  # The mean number of words in its values.
+    filled: Floats  # The share of records that have it.
+    overlapping: Bools  # (fields, fields): one repeats the other, as a full name does a surname.
     people: bool  # The records are of people, who move house and have no variants or branches.
 
     @property
-    def wordy(self) -> Array:
+    def wordy(self) -> Bools:
         """The field's values are so long that copies seldom have just the same words."""
         return self.words >= _TITLE_WORDS
 
@@ -79,7 +78,7 @@ def _read(records: Records) -> list[list[list[int]]]:
     ]
 
 
-def _some(records: Records) -> Array:
+def _some(records: Records) -> Ints:
     return np.asarray(
         records.codes[np.random.default_rng(0).permutation(len(records))[:_RECORDS_READ]]
     )

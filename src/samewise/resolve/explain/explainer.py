@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Pairs
 from samewise.resolve.cluster.rows import RowLinks
 from samewise.resolve.explain.grouping import Grouping
 from samewise.resolve.explain.searching import why_not_compared
@@ -83,7 +82,7 @@ class Explainer:
             reasons=reasons,
         )
 
-    def _probability(self, rows: Pairs) -> Array:
+    def _probability(self, rows: Pairs) -> Floats:
         records = self.run.records
         pairs = rows.through(records.of_row)
         distinct = pairs.distinct()

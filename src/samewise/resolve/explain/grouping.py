@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.resolve.cluster.entities import pairs_between
 from samewise.resolve.run import Run
 
@@ -19,10 +18,10 @@ _WEAK_COST = 100.0  # and of one below the threshold.
 @dataclass(frozen=True)
 class Grouping:
     run: Run
-    cluster: Array  # Of each row.
-    score: Callable[[Pairs], Array]  # The model's probability for pairs of rows.
+    cluster: Ints  # Of each row.
+    score: Callable[[Pairs], Floats]  # The model's probability for pairs of rows.
 
-    def chain(self, first: int, last: int) -> tuple[Pairs, Array, Array]:
+    def chain(self, first: int, last: int) -> tuple[Pairs, Floats, Bools]:
         """The likeliest steps from one row to another of its cluster, keeping to matches if it can.
 
         Also give each step's probability, and whether an answer made it.
@@ -64,7 +63,7 @@ class Grouping:
         pairs, _ = pairs_between(self.cluster, np.bincount(self.cluster), link, _MAX_PAIRS)
         return float(self.score(pairs).mean())
 
-    def _compared(self, members: Array) -> list[Pairs]:
+    def _compared(self, members: Ints) -> list[Pairs]:
         """The candidates among the `members`, through one row of each record, and its copies."""
         records, candidates = self.run.records, self.run.candidates
         row = np.full(len(records), -1)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Pairs
+from samewise.records import Records
 from samewise.resolve.learn.attribution import pair_words
 from samewise.resolve.methods.zheng.nearby import Nearby
 from samewise.resolve.run import Run

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Pairs
+from samewise.records import Records
 from samewise.resolve.compare.comparison import compare
 from samewise.resolve.explain.marking import TextRun, marked
 from samewise.resolve.job import Job

@@ -2,5 +2,3 @@
 
 from samewise.resolve.job.making import dedupe_job, link_job
 from samewise.resolve.job.settled import Job
-
-__all__ = ["Job", "dedupe_job", "link_job"]

@@ -8,7 +8,7 @@ import polars as pl
 from samewise.core.errors import InputError
 from samewise.geo.axes import check_same_way_round
 from samewise.geo.positions import read_positions
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.records.guessing import complete_fields
 from samewise.resolve.config import Config
 from samewise.resolve.model import Model

@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.errors import InputError
 from samewise.core.locations import Source
 from samewise.core.text.folding import fold
 from samewise.geo.hierarchy import Hierarchies, Hierarchy
-from samewise.records.field import Field
-from samewise.records.listings import Listings, yellow_page_column, yellow_page_rows
+from samewise.records import Field, Listings
+from samewise.records.listings import yellow_page_column, yellow_page_rows
 from samewise.resolve.cluster.constraints import Constraints, constraint_codes
 from samewise.resolve.config import Config
 from samewise.resolve.job.fields import check_positions, mirrored, require_pairing, settle_fields
@@ -142,7 +142,7 @@ def _listings(
     )
 
 
-def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | None) -> Array:
+def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | None) -> Ints:
     """Number each row's known entity, with -1 for a blank or a word such as N/A."""
     name = config.entity
     if name is None:
@@ -159,14 +159,12 @@ def _entities(tables: Sequence[pl.DataFrame], config: Config, model: Model | Non
     return np.where(fold(cells).is_null().to_numpy(), -1, constraint_codes(cells, any_case=False))
 
 
-def _codes(table: pl.DataFrame, name: str) -> Array:
+def _codes(table: pl.DataFrame, name: str) -> Ints:
     require_columns(table, [name])
     return constraint_codes(table[name])
 
 
-def _agreement(
-    left: pl.DataFrame, right: pl.DataFrame, fields: Sequence[Field], name: str
-) -> Array:
+def _agreement(left: pl.DataFrame, right: pl.DataFrame, fields: Sequence[Field], name: str) -> Ints:
     """The rule codes of a left column and its namesake, or else its partner, on the right."""
     partners = [f.right_columns for f in fields if f.columns == (name,) and f.right_columns]
     paired = name not in right.columns and partners and len(partners[0]) == 1

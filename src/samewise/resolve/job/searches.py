@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.errors import InputError
-from samewise.records.listings import Listings
+from samewise.records import Listings
 from samewise.resolve.blocking.canopies import canopy_pairs
 from samewise.resolve.blocking.default import default_search
 from samewise.resolve.blocking.sources import Exact, Search, Sorted
@@ -18,7 +18,7 @@ _FARTHEST_M = 1e6
 _LOOSE, _TIGHT = 0.25, 0.6
 
 
-def source_named(name: str, codes_of: Callable[[str], Array], listings: Listings) -> Search:
+def source_named(name: str, codes_of: Callable[[str], Ints], listings: Listings) -> Search:
     """Read a name such as `sorted:20`. `codes_of` numbers the rows' cells in a named column."""
     kind, _, setting = name.partition(":")
     try:

@@ -7,12 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of
+from samewise.core.arrays import Ints, Pairs, offsets_of
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
-from samewise.records.field import Field
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Field, Listings, Records
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.blocking.sources import Search
 from samewise.resolve.cluster.answers import Answers
@@ -38,7 +35,7 @@ class Job:
     names: Names
     answers: Answers
     listings: Listings
-    codes_of: Callable[[str], Array]  # Numbers the rows' cells in a named column.
+    codes_of: Callable[[str], Ints]  # Numbers the rows' cells in a named column.
 
     def __post_init__(self) -> None:
         check_pairs(self.answers, self.names)
@@ -91,11 +88,11 @@ class Job:
         elif answers:
             check_clusters(answers, self.constraints, self.names)
 
-    def id_ranks(self) -> Array:
+    def id_ranks(self) -> Ints:
         """Each row's place among the ids, which breaks ties between identical rows."""
         return pl.concat([as_text(ids).alias("id") for ids in self.ids]).rank("ordinal").to_numpy()
 
-    def side_of_row(self) -> Array:
+    def side_of_row(self) -> Ints:
         return np.repeat(np.arange(len(self.tables)), [table.height for table in self.tables])
 
     def rows_of(self, records: Records, pairs: Pairs) -> Pairs:

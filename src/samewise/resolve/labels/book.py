@@ -7,8 +7,7 @@ from os import PathLike
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Ints, Pairs
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.labels.conflicts import each
 from samewise.resolve.labels.files import Judged, blaming, gathered, labels_frame, plain_lines
@@ -35,7 +34,7 @@ class LabelBook:
         self,
         path: str | PathLike[str],
         names: Names,
-        entity: Array,
+        entity: Ints,
         check: Callable[[Answers], None],
     ) -> None:
         """`check` raises for answers that cannot be obeyed, which are then never written."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.core.wording import count_of
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.constraints import Constraints

@@ -8,10 +8,9 @@ from os import PathLike
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints, Pairs, Strings
 from samewise.core.errors import InputError
 from samewise.core.locations import Source, locate
-from samewise.core.pairs import Pairs
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.labels.names import Names
 from samewise.tables import added_column, as_text, plain_headers, read_table, require_columns
@@ -29,9 +28,9 @@ _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in word
 class Judged:
     """The lines of a labels table that hold an answer. One whose match is blank does not."""
 
-    lines: Array
+    lines: Ints
     pairs: Pairs
-    meanings: Array  # yes, no or unsure.
+    meanings: Strings  # yes, no or unsure.
 
     @classmethod
     def of(cls, frame: pl.DataFrame, names: Names) -> "Judged":
@@ -49,7 +48,7 @@ def read_pairs(source: Source, names: Names) -> Pairs:
         return _rows(frame, names)
 
 
-def read_answers(sources: Sequence[Source], names: Names, entity: Array) -> Answers:
+def read_answers(sources: Sequence[Source], names: Names, entity: Ints) -> Answers:
     found = []
     for source in sources:
         frame = plain_lines(source)
@@ -58,7 +57,7 @@ def read_answers(sources: Sequence[Source], names: Names, entity: Array) -> Answ
     return gathered(found, entity)
 
 
-def gathered(tables: Sequence[Judged], entity: Array) -> Answers:
+def gathered(tables: Sequence[Judged], entity: Ints) -> Answers:
     yes, no, unsure = (
         Pairs.join(own.pairs[own.meanings == meaning] for own in tables).distinct()
         for meaning in _WORDS

@@ -8,7 +8,7 @@ from hashlib import blake2b
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.errors import InputError
 from samewise.tables import as_text
 
@@ -31,7 +31,7 @@ class RowNames:
         return pl.concat([as_text(ids).alias("id") for ids in self.ids])
 
     @cached_property
-    def _file(self) -> Array:
+    def _file(self) -> Ints:
         return np.repeat(np.arange(len(self.ids)), [len(ids) for ids in self.ids])
 
     @cached_property
@@ -45,13 +45,13 @@ class RowNames:
     def source_of_row(self) -> pl.Series:
         return pl.Series("source", self.sources).gather(self._file)
 
-    def of(self, rows: Array) -> pl.Series:
+    def of(self, rows: Ints) -> pl.Series:
         """The ids of `rows`, each behind its source if the files share ids."""
         if len(self.ids) == 1:
             return self.ids[0].alias("id").gather(rows - self.first)
         return self._distinct.gather(rows - self.first)
 
-    def fingerprints(self, rows: Array) -> pl.Series:
+    def fingerprints(self, rows: Ints) -> pl.Series:
         """A digest of each row's cells, whatever the order of the rows and columns."""
         rows = rows - self.first
         cells = [
@@ -65,7 +65,7 @@ class RowNames:
         ]
         return pl.Series("fingerprint", digests, pl.String)
 
-    def find(self, ids: pl.Series, fingerprints: pl.Series | None) -> Array:
+    def find(self, ids: pl.Series, fingerprints: pl.Series | None) -> Ints:
         """The row of each of `ids`. A row with a fingerprint is followed to wherever it now is."""
         ids = as_text(ids).alias("id")
         rows = self._look_up(ids)
@@ -90,7 +90,7 @@ class RowNames:
             raise InputError(f"{_listed(ids.filter(rows < 0))} not in {self.called}. {hint}")
         return np.asarray(rows + self.first, np.int32)
 
-    def _look_up(self, ids: pl.Series) -> Array:
+    def _look_up(self, ids: pl.Series) -> Ints:
         known = self._bare.to_frame().with_row_index("row")
         if len(self.ids) > 1:
             qualified = self._qualified.to_frame().with_row_index("row")
@@ -98,7 +98,7 @@ class RowNames:
         found = ids.to_frame().join(known, on="id", how="left", maintain_order="left")
         return found["row"].cast(pl.Int64).fill_null(-1).to_numpy()
 
-    def _follow(self, ids: pl.Series, saved: pl.Series) -> Array:
+    def _follow(self, ids: pl.Series, saved: pl.Series) -> Ints:
         """Find rows by fingerprint alone. Different ids of identical rows get different rows."""
         now = self.fingerprints(np.arange(self.table.height) + self.first).to_frame()
         now = now.with_row_index("row").with_columns(

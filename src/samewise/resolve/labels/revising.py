@@ -6,8 +6,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.labels.conflicts import each, shortest_chain
 

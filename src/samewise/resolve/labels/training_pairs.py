@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Pairs
+from samewise.records import Records
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.learn.labelled import Labelled
 

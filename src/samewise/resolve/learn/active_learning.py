@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.records import Records
+from samewise.core.arrays import Bools, Floats, Pairs
+from samewise.records import Records
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.cluster.closure import components
 from samewise.resolve.compare.field_profile import has_variants
@@ -24,7 +23,7 @@ _SHORTLIST = 600
 @dataclass(frozen=True)
 class Questions:
     pairs: Pairs
-    probability: Array
+    probability: Floats
     in_doubt: int  # The open pairs that could still go either way.
     scorer: LinearScorer  # As the answers have steered it.
 
@@ -95,13 +94,13 @@ class QuestionSelector:
             replace(self._prior, weights=weights),
         )
 
-    def _offset(self, asked: Pairs, features: Array) -> Array | float:
+    def _offset(self, asked: Pairs, features: Floats) -> Floats | float:
         if not self._link:
             return 0
         pool, odds = self._prior.weigh(self._features), self._prior.weigh(features)
         return assignment_effect(self._records, self._pool, pool, asked, odds, self._people)
 
-    def _settle(self, log_odds: Array, labelled: Labelled) -> Array:
+    def _settle(self, log_odds: Floats, labelled: Labelled) -> Floats:
         if not self._link:
             return sigmoid(log_odds.astype(np.float64))
         multiplicities = find_multiplicities(
@@ -111,7 +110,7 @@ class QuestionSelector:
         return assign(self._pool, log_odds, multiplicities, self._records.sizes)
 
 
-def implied(count: int, pairs: Pairs, labelled: Labelled) -> Array:
+def implied(count: int, pairs: Pairs, labelled: Labelled) -> Bools:
     """Whether each pair lies within one chain of yeses, or between two that a no parts."""
     no, group = labelled.pairs[~labelled.match], components(count, labelled.pairs[labelled.match])
     between, parted = pairs.through(group), no.through(group).distinct()

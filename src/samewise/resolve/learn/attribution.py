@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Numbers, Pairs
 from samewise.geo.comparison import OF_ADDRESS, OF_PLACE, OF_POSITION
-from samewise.records.field import Field, place_roles, which
-from samewise.records.records import Records
+from samewise.records import Field, Records, place_roles, which
 from samewise.resolve.compare.comparison import Comparison
 from samewise.resolve.compare.features import feature_signs
 from samewise.resolve.learn.word_weights import Steps, find_steps, weigh_steps
@@ -52,8 +50,8 @@ _SHARES = ("found_most", "found_least")
 class Layout(NamedTuple):
     """One entry for each feature."""
 
-    owner: Array  # Its field, or -1 for none.
-    middle: Array
+    owner: Ints  # Its field, or -1 for none.
+    middle: Numbers
     whole: dict[str, int]  # The places of those about the whole record.
 
 
@@ -76,8 +74,8 @@ def layout_of(fields: tuple[Field, ...]) -> Layout:
 
 
 def by_field(
-    records: Records, pairs: Pairs, compared: Comparison, features: Array, weights: Array
-) -> Array:
+    records: Records, pairs: Pairs, compared: Comparison, features: Floats, weights: Floats
+) -> Floats:
     """Give (fields, pairs): what each field adds to the `weights` times the `features`."""
     owner, middle, whole = layout_of(records.fields)
     owned = (owner == np.arange(len(records.fields))[:, None]) * weights
@@ -104,14 +102,14 @@ def by_field(
     return np.asarray(parts + spread(gains, total * share) + lost)
 
 
-def pair_words(records: Records, pairs: Pairs) -> tuple[Array, Array]:
+def pair_words(records: Records, pairs: Pairs) -> tuple[Ints, Ints]:
     """Every word of both records of each pair, with its place in a flat (fields, pairs) array."""
     values = records.codes[np.stack([pairs.left, pairs.right])].transpose(0, 2, 1).ravel()
     cell, word = records.words.of(values)
     return cell % (len(values) // 2), word
 
 
-def by_learned_word(table: tuple[Array, Array], records: Records, pairs: Pairs) -> Array:
+def by_learned_word(table: tuple[Ints, Floats], records: Records, pairs: Pairs) -> Numbers:
     """Give each step's weight to a field that holds its word, and that both records have."""
     count, both = len(pairs), both_have(records, pairs)
     steps = find_steps(records, pairs.left, pairs.right)
@@ -125,10 +123,10 @@ def by_learned_word(table: tuple[Array, Array], records: Records, pairs: Pairs) 
     return np.asarray(np.bincount(cell[found], weights, both.size).reshape(both.shape) * both)
 
 
-def both_have(records: Records, pairs: Pairs) -> Array:
+def both_have(records: Records, pairs: Pairs) -> Bools:
     return np.asarray((records.codes[pairs.left] >= 0) & (records.codes[pairs.right] >= 0)).T
 
 
-def spread(amounts: Array, claims: Array) -> Array:
+def spread(amounts: Floats, claims: Numbers | Bools) -> Floats:
     """Share each pair's amount by the (fields, pairs) `claims`; none of it if there is no claim."""
     return np.asarray(claims * (amounts / np.maximum(claims.sum(axis=0), 1e-9)))

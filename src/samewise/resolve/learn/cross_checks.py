@@ -12,11 +12,10 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.threads import parallel_map
 from samewise.kinds.measurements import Level
-from samewise.records.field import which
-from samewise.records.records import Records
+from samewise.records import Records, which
 from samewise.resolve.compare.comparison import Comparison
 from samewise.resolve.compare.field_profile import FieldProfile
 from samewise.resolve.learn.evidence import Evidence, name_alone, weigh
@@ -39,13 +38,13 @@ class _Study:
     sample: Sample
     profile: FieldProfile
     evidence: Evidence
-    favoured: Array  # The candidates that the first score takes for matches.
-    ranking: Array  # Field numbers: the names, then the rest by what they gave those pairs.
+    favoured: Bools  # The candidates that the first score takes for matches.
+    ranking: Ints  # Field numbers: the names, then the rest by what they gave those pairs.
 
 
 def checked_log_odds(
     records: Records, sample: Sample, compared: Comparison, profile: FieldProfile
-) -> Array:
+) -> Floats:
     """Give each sampled pair the log odds of its most sceptical check."""
     evidence = weigh(records, sample, compared, profile)
     first = evidence.log_odds()
@@ -92,7 +91,7 @@ def checked_log_odds(
     return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)
 
 
-def _same_house(study: _Study) -> Array:
+def _same_house(study: _Study) -> Bools:
     places, pairs, evidence = study.records.geo.places, study.sample.pairs, study.evidence
     if places is None:
         return np.zeros(len(pairs), bool)
@@ -101,7 +100,7 @@ def _same_house(study: _Study) -> Array:
     return np.asarray(same & evidence.agrees[addresses].any(axis=0))
 
 
-def _plainly_same(study: _Study) -> Array:
+def _plainly_same(study: _Study) -> Bools:
     """The pairs that are one thing whatever the rates say."""
     records, sample, profile, evidence = study.records, study.sample, study.profile, study.evidence
     identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
@@ -119,7 +118,7 @@ def _plainly_same(study: _Study) -> Array:
     return np.asarray(identical | plain)
 
 
-def _check(study: _Study, field: int) -> Array:
+def _check(study: _Study, field: int) -> Floats:
     """Log odds with the other fields' weights fitted to `field`; NaN where it has no say."""
     evidence, profile = study.evidence, study.profile
     others = study.ranking[~profile.overlapping[field][study.ranking]]
@@ -151,7 +150,7 @@ def _check(study: _Study, field: int) -> Array:
     return np.where(present | ~spoken_for, log_odds, np.nan)
 
 
-def _m_probability(study: _Study, field: int, claimed: Array) -> float | None:
+def _m_probability(study: _Study, field: int, claimed: Floats) -> float | None:
     """How often `field` agrees in matches, or None if too seldom to judge by.
 
     It is read off the pairs that the other fields favour most, and leans low, since a dirty copy
@@ -173,7 +172,7 @@ def _m_probability(study: _Study, field: int, claimed: Array) -> float | None:
     return None if max(rate, floor) < 0.45 else max(floor, 0.98 - 1.3 * (1 - float(rate)))
 
 
-def _witnesses(evidence: Evidence, fields: Array, claimed: Array) -> tuple[Array, Array]:
+def _witnesses(evidence: Evidence, fields: Ints, claimed: Floats) -> tuple[Floats, Floats]:
     """The features of a check, each of which can only raise the odds, and the ridge of each.
 
     The first two are a constant and the first score, which is all that a small table can fit.
@@ -198,7 +197,7 @@ def _witnesses(evidence: Evidence, fields: Array, claimed: Array) -> tuple[Array
     return features, np.concatenate([[ridge] * len(rows) for rows, ridge in raising + lowering])
 
 
-def _cases(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tuple[Array, Array]:
+def _cases(sample: Sample, present: Bools, agrees: Bools, claimed: Floats) -> tuple[Ints, Floats]:
     """A few thousand pairs that have the field, mostly the likely ones, and their weights."""
     dull = ~agrees & (np.arange(len(agrees)) < sample.candidates)
     interest = (
@@ -209,8 +208,8 @@ def _cases(sample: Sample, present: Array, agrees: Array, claimed: Array) -> tup
 
 
 def _own_weight(
-    study: _Study, field: int, prior: Array, m_probability: float, u_probability: float
-) -> Array:
+    study: _Study, field: int, prior: Floats, m_probability: float, u_probability: float
+) -> Floats:
     """The log odds that the held-out field itself adds, given the `prior` from the others."""
     evidence = study.evidence
     levels, agrees, agreeing = (
@@ -221,9 +220,9 @@ def _own_weight(
     matching = prior * np.where(agrees, m_probability, 1 - m_probability)
     matching /= matching + (1 - prior) * np.where(agrees, u_probability, 1)
 
-    def tally(shares: Array) -> Array:
+    def tally(shares: Floats) -> Floats:
         weights = study.sample.weights / study.sample.weights[0]
-        return np.bincount(levels, shares * weights, len(Level))[: Level.BLANK]
+        return np.asarray(np.bincount(levels, shares * weights, len(Level))[: Level.BLANK])
 
     matches = tally(matching) + 10 * _USUAL_M
     matches[agreeing] *= m_probability / matches[agreeing].sum()

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.kinds.measurements import Level
-from samewise.records.field import which
-from samewise.records.records import Records
+from samewise.records import Records, which
 from samewise.resolve.compare.comparison import Comparison, grade
 from samewise.resolve.compare.field_profile import FieldProfile
 from samewise.resolve.learn.sample import Sample
@@ -24,18 +23,18 @@ _DECAY = 0.8  # Fields agree together, so each further agreement counts for less
 class Evidence:
     """Arrays of shape (fields, pairs), unless noted."""
 
-    levels: Array
-    u_by_level: Array  # (fields, levels): how often each level occurs among all the table's pairs.
-    agreeing: Array  # (fields, levels): the levels that count as agreement.
-    u_probability: Array  # (fields,): how often one of those occurs.
-    agrees: Array
-    differs: Array  # A blank neither agrees nor differs.
-    number_clash: Array
-    surprise: Array  # Minus the log of the chance of being this alike.
-    weight: Array  # The field's share of the log odds.
+    levels: Ints
+    u_by_level: Floats  # (fields, levels): how often each level occurs among all the table's pairs.
+    agreeing: Bools  # (fields, levels): the levels that count as agreement.
+    u_probability: Floats  # (fields,): how often one of those occurs.
+    agrees: Bools
+    differs: Bools  # A blank neither agrees nor differs.
+    number_clash: Bools
+    surprise: Floats  # Minus the log of the chance of being this alike.
+    weight: Floats  # The field's share of the log odds.
     base: float  # The log odds of a pair of which nothing is known.
 
-    def log_odds(self, fields: Array | slice = slice(None)) -> Array:
+    def log_odds(self, fields: Ints | slice = slice(None)) -> Floats:
         """The first score, from the given fields alone."""
         weight = self.weight[fields]
         support = np.sort(np.maximum(weight.T, 0, order="C"), axis=1)
@@ -97,8 +96,8 @@ def weigh(
 
 
 def _relevance(
-    weight: Array, agrees: Array, differs: Array, u_probability: Array, profile: FieldProfile
-) -> Array:
+    weight: Floats, agrees: Bools, differs: Bools, u_probability: Floats, profile: FieldProfile
+) -> Floats:
     """From 0 to 1, how far each field describes the thing rather than the row, as a status does.
 
     A field counts in full if it agrees well above chance among the pairs that the defining fields
@@ -111,7 +110,7 @@ def _relevance(
     return np.where(profile.defining, 1, np.clip(above_chance / 0.3, 0, 1)).astype(np.float32)
 
 
-def _coincidence(records: Records, compared: Comparison) -> Array:
+def _coincidence(records: Records, compared: Comparison) -> Floats:
     """The surprise of an equal value, given that one of the two records has it.
 
     Where most values occur once, one seen twice is rarer than its count suggests (Good-Turing).
@@ -128,7 +127,7 @@ def _coincidence(records: Records, compared: Comparison) -> Array:
     return np.asarray(records.max_idf - np.log(np.maximum(others, 1) - 0.9 * lone))
 
 
-def name_alone(records: Records, compared: Comparison, profile: FieldProfile) -> Array:
+def name_alone(records: Records, compared: Comparison, profile: FieldProfile) -> Floats:
     """Log odds for a table that has nothing to check its name against.
 
     Most of the words must be shared, the more so the fewer there are, and be rare enough.

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.kernels import kernel
 from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.sample import thin
@@ -31,19 +31,19 @@ class Forest:
     A leaf has the feature -1, and its `value` adds to the sum. Children follow their parent.
     """
 
-    roots: Array
-    feature: Array
-    value: Array
-    below: Array
-    above: Array
+    roots: Ints
+    feature: Ints
+    value: Floats
+    below: Ints
+    above: Ints
 
-    def predict(self, features: Array) -> Array:
+    def predict(self, features: Floats) -> Floats:
         """Sum the trees for float32 (cases, features)."""
         sums = np.zeros(len(features))
         _walk(features, self.roots, self.feature, self.value, self.below, self.above, sums)
         return sums
 
-    def credit(self, features: Array) -> Array:
+    def credit(self, features: Floats) -> Floats:
         """Give (features, cases): how far the splits on each feature moved each case's sum."""
         count, width = features.shape
         credit = np.zeros(width * count)
@@ -58,7 +58,7 @@ class Forest:
         return credit.reshape(width, count)
 
     @cached_property
-    def _worth(self) -> Array:
+    def _worth(self) -> Floats:
         """A leaf's value, and for a split the mean worth of its two sides."""
         inner = np.flatnonzero(self.feature >= 0)
         worth = np.where(self.feature < 0, self.value, 0)
@@ -107,7 +107,7 @@ class Forest:
         return forest
 
 
-def boost(features: Array, match: Array, offset: Array, seed: int) -> Forest:
+def boost(features: Floats, match: Bools, offset: Floats, seed: int) -> Forest:
     """Grow trees on float32 (cases, features) that correct the log odds in `offset`."""
     from sklearn.tree import DecisionTreeRegressor
 
@@ -136,7 +136,7 @@ def boost(features: Array, match: Array, offset: Array, seed: int) -> Forest:
     return Forest.join(trees)
 
 
-def bag(features: Array, match: Array) -> tuple[Forest, Array]:
+def bag(features: Floats, match: Bools) -> tuple[Forest, Floats]:
     """Grow trees on bootstrap samples (Breiman, 1996), which sum to their mean vote for a match.
 
     Also give each case's mean vote among the trees that did not draw it.
@@ -161,7 +161,7 @@ def bag(features: Array, match: Array) -> tuple[Forest, Array]:
     return Forest.join(trees, 1 / _BAGS), votes / np.maximum(voters, 1)
 
 
-def _tree(nodes: Any, columns: Array, leaves: Array) -> Forest:
+def _tree(nodes: Any, columns: Ints, leaves: Floats) -> Forest:
     """Copy scikit-learn's `nodes`, which were grown on these `columns` of the features."""
     inner = nodes.children_left >= 0
     return Forest(
@@ -175,13 +175,7 @@ def _tree(nodes: Any, columns: Array, leaves: Array) -> Forest:
 
 @kernel
 def _walk(
-    cases: Array,
-    roots: Array,
-    feature: Array,
-    value: Array,
-    below: Array,
-    above: Array,
-    sums: Array,
+    cases: Floats, roots: Ints, feature: Ints, value: Floats, below: Ints, above: Ints, sums: Floats
 ) -> None:
     for root in roots:
         for case in range(len(cases)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats
 from samewise.core.errors import InputError
 
 MIN_OF_EACH_ANSWER = 10
@@ -28,7 +28,7 @@ class HeldOut:
     counts: tuple[tuple[float, int, int], ...]  # Falling probabilities, with their yeses and noes.
 
     @classmethod
-    def of(cls, probability: Array, match: Array) -> "HeldOut | None":
+    def of(cls, probability: Floats, match: Bools) -> "HeldOut | None":
         """`None` unless there are enough of both answers."""
         if min(match.sum(), (~match).sum()) < MIN_OF_EACH_ANSWER:
             return None

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.resolve.learn.scorer import Scorer
 
 CERTAIN = 12.0  # Log odds.
@@ -16,7 +15,7 @@ class Labelled:
     """Distinct pairs of records, sorted as `Pairs.distinct` gives them, and the answer for each."""
 
     pairs: Pairs
-    match: Array  # bool
+    match: Bools  # bool
 
     @classmethod
     def none(cls) -> "Labelled":
@@ -25,7 +24,7 @@ class Labelled:
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def imposed(self, pairs: Pairs, log_odds: Array) -> Array:
+    def imposed(self, pairs: Pairs, log_odds: Floats) -> Floats:
         """The `log_odds` of `pairs`, made all but certain for those that have a label."""
         yes, no = (self.pairs[answer].holds(pairs) for answer in (self.match, ~self.match))
         return np.where(yes, CERTAIN, np.where(no, -CERTAIN, log_odds))
@@ -35,5 +34,5 @@ class Labelled:
 class Learned:
     scorer: Scorer
     # Each labelled pair's probability under a fit that did not see its label.
-    held_out: Array | None = None
+    held_out: Floats | None = None
     threshold: float | None = None  # Where the labels are enough to choose one.

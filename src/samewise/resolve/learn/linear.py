@@ -6,11 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Pairs
 from samewise.core.threads import batches, parallel_map
-from samewise.records.field import Field
-from samewise.records.records import Records
+from samewise.records import Field, Records
 from samewise.resolve.compare.comparison import BATCH, compare
 from samewise.resolve.compare.features import feature_signs, pair_features, word_share
 from samewise.resolve.learn.attribution import by_field
@@ -23,29 +21,29 @@ class LinearScorer(Scorer):
     name = "linear"
 
     spellings: tuple[PairHmm | None, ...]  # A field each.
-    weights: Array  # A feature each.
+    weights: Floats  # A feature each.
 
-    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
         return self.weigh(self.features(records, pairs))
 
-    def features(self, records: Records, pairs: Pairs) -> Array:
+    def features(self, records: Records, pairs: Pairs) -> Floats:
         return pair_features(records, pairs, compare(records, pairs), self.spellings)
 
-    def weigh(self, features: Array) -> Array:
+    def weigh(self, features: Floats) -> Floats:
         return np.asarray(self.weights.astype(np.float32) @ features)
 
     def split(self, records: Records, pairs: Pairs) -> Split:
         return *self.weighed(records, pairs)[1:], {}
 
-    def weighed(self, records: Records, pairs: Pairs) -> tuple[Array, Array, Array]:
+    def weighed(self, records: Records, pairs: Pairs) -> tuple[Floats, Floats, Floats]:
         """The features, the log odds and the fields' parts."""
         compared = compare(records, pairs)
         features = pair_features(records, pairs, compared, self.spellings)
         parts = by_field(records, pairs, compared, features, self.weights)
         return features, self.weigh(features), parts
 
-    def rankings(self, records: Records, pairs: Pairs) -> Array:
-        def score(part: slice) -> Array:
+    def rankings(self, records: Records, pairs: Pairs) -> Floats:
+        def score(part: slice) -> Floats:
             features = self.features(records, pairs[part])
             return np.stack([self.weigh(features), word_share(features)])
 

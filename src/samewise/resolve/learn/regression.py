@@ -2,34 +2,34 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Numbers
 
 _STEPS = 15
 _STEP_SIZES = (1.0, 0.4, 0.15, 0.05, 0.01, 0.001)
 _SETTLED = 0.1  # Nats gained by a step.
 
 
-def sigmoid(log_odds: Array) -> Array:
+def sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 
 
-def logit(chance: Array) -> Array:
+def logit(chance: Floats) -> Floats:
     """The log odds of chances that lie strictly between 0 and 1."""
     return np.asarray(np.log(chance / (1 - chance)))
 
 
 def fit_logistic(
-    features: Array,
-    outcomes: Array,
+    features: Floats,
+    outcomes: Floats,
     *,
-    weights: Array,
-    ridge: Array,
-    signs: Array,
-    centre: Array | None = None,
-    start: Array | None = None,
-    offset: Array | float = 0,
+    weights: Floats,
+    ridge: Floats,
+    signs: Numbers,
+    centre: Floats | None = None,
+    start: Floats | None = None,
+    offset: Floats | float = 0,
     rates: tuple[float, float] = (0.0, 1.0),
-) -> Array:
+) -> Floats:
     """Find the coefficients of highest penalised likelihood, by Fisher scoring.
 
     `features` is float32 (features, cases) and `outcomes` lie in [0, 1]. An outcome's chance runs
@@ -40,7 +40,7 @@ def fit_logistic(
     centre = np.zeros(len(features)) if centre is None else centre
     low, rise = rates[0], rates[1] - rates[0]
 
-    def assess(coefficients: Array) -> tuple[float, Array]:
+    def assess(coefficients: Floats) -> tuple[float, Floats]:
         curve = sigmoid((coefficients.astype(np.float32) @ features).astype(np.float64) + offset)
         chance = low + rise * curve
         fit = weights @ (outcomes * np.log(chance) + (1 - outcomes) * np.log1p(-chance))
@@ -72,7 +72,7 @@ def fit_logistic(
     return coefficients
 
 
-def _step(information: Array, gradient: Array, bound: Array) -> Array:
+def _step(information: Floats, gradient: Floats, bound: Numbers) -> Floats:
     """The Newton step, holding still each coefficient that it would push past its `bound`."""
     free = gradient * bound >= 0
     while True:

@@ -5,20 +5,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 
 
 @dataclass(frozen=True)
 class TopTwo:
     """For each record, its best partner under some score, and its two best scores."""
 
-    partner: Array
-    best: Array
-    second: Array
+    partner: Ints
+    best: Floats
+    second: Floats
 
     @classmethod
-    def of(cls, count: int, pairs: Pairs, scores: Array, lowest: float) -> Self:
+    def of(cls, count: int, pairs: Pairs, scores: Floats, lowest: float) -> Self:
         """A record with no other pair has the `lowest` score for a runner-up."""
         owners, others = (
             np.concatenate([pairs.left, pairs.right]),
@@ -33,7 +32,7 @@ class TopTwo:
         np.maximum.at(second, owners[rest], scores[rest])
         return cls(partner, best, second)
 
-    def runners_up(self, pairs: Pairs) -> Array:
+    def runners_up(self, pairs: Pairs) -> Floats:
         """Give (2, pairs): the best other pair's score for the left record, and for the right."""
         own = np.stack([pairs.left, pairs.right])
         return np.asarray(
@@ -48,6 +47,6 @@ class RunnersUp(NamedTuple):
     by_words: TopTwo
 
     @classmethod
-    def of(cls, count: int, candidates: Pairs, rankings: Array) -> Self:
+    def of(cls, count: int, candidates: Pairs, rankings: Floats) -> Self:
         odds, words = rankings
         return cls(TopTwo.of(count, candidates, odds, -15), TopTwo.of(count, candidates, words, 0))

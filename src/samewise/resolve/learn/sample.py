@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.geo.spatial_neighbours import SpatialNeighbours
-from samewise.records.records import Records
+from samewise.records import Records
 
 MAX_CANDIDATES = 60_000
 RANDOM_PAIRS = 8000
@@ -21,7 +20,7 @@ class Sample:
 
     pairs: Pairs
     candidates: int
-    weights: Array  # How many of the table's pairs each stands for.
+    weights: Floats  # How many of the table's pairs each stands for.
 
 
 class Pool(NamedTuple):
@@ -32,7 +31,7 @@ class Pool(NamedTuple):
     # All, or about so many, sorted. Neighbours mostly share their lowest-ranked neighbour, so
     # drawing by that keeps duplicates together.
     some: Callable[[int, np.random.Generator], Pairs]
-    holds: Callable[[Pairs], Array]
+    holds: Callable[[Pairs], Bools]
 
 
 def sample_of(
@@ -45,7 +44,7 @@ def sample_of(
     others = others[others.left != others.right].distinct()
     others = others[~pool.holds(others)]
 
-    def wanted(near: Pairs) -> Array:
+    def wanted(near: Pairs) -> Bools:
         across = ((near.left < left) != (near.right < left)) | (not link)
         return np.asarray(across & ~pool.holds(near))
 
@@ -84,7 +83,9 @@ def random_pairs(
     return Pairs(left, rng.integers(sizes[0] if link else 0, sum(sizes), count, np.int32))
 
 
-def thin(interest: Array, most: int, rng: np.random.Generator | None = None) -> tuple[Array, Array]:
+def thin(
+    interest: Floats, most: int, rng: np.random.Generator | None = None
+) -> tuple[Ints, Floats]:
     """Draw about `most` cases at most, in proportion to `interest`; give them and their weights."""
     if rng is None and np.count_nonzero(interest) <= most // 4:
         interest = np.sign(interest)  # So few cost little, and each may be one of a kind.

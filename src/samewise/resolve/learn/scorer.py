@@ -7,32 +7,29 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Pairs
 from samewise.core.progress import advancing
 from samewise.core.threads import batches, parallel_map
-from samewise.records.field import Field
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Field, Listings, Records
 from samewise.resolve.compare.comparison import BATCH
 from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.runner_up import RunnersUp
 
 RUNNERS_UP = "rivals"  # As explanations name what a pair owes to the other candidates.
 
-Split = tuple[Array, Array, dict[str, Array]]  # The log odds, the fields' parts, further parts.
+Split = tuple[Floats, Floats, dict[str, Floats]]  # The log odds, the fields' parts, further parts.
 
 
 @dataclass(frozen=True)
 class Contributions:
     """Each pair's log odds are its `base`, its column of `fields` and its entry in `further`."""
 
-    base: Array  # (pairs,): the log odds if each field that both records have were inconclusive.
-    fields: Array  # (fields, pairs): positive for a match, negative against.
-    further: dict[str, Array]  # What belongs to no field, by a name that is fit to show.
+    base: Floats  # (pairs,): the log odds if each field that both records have were inconclusive.
+    fields: Floats  # (fields, pairs): positive for a match, negative against.
+    further: dict[str, Floats]  # What belongs to no field, by a name that is fit to show.
 
     @property
-    def log_odds(self) -> Array:
+    def log_odds(self) -> Floats:
         return np.asarray(self.base + self.fields.sum(axis=0) + sum(self.further.values()))
 
 
@@ -41,7 +38,7 @@ class Scorer(ABC):
     sees_runners_up: ClassVar[bool] = False  # If so, a link's pairs need not compete afterwards.
 
     @abstractmethod
-    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
         """The log odds of a few thousand pairs, at least one, on the calling thread."""
 
     @abstractmethod
@@ -64,7 +61,7 @@ class Scorer(ABC):
         """This scorer, ready for the table that has these candidates. Call it before scoring."""
         return self
 
-    def rankings(self, records: Records, pairs: Pairs) -> Array:
+    def rankings(self, records: Records, pairs: Pairs) -> Floats:
         """Give (measures, pairs): the scores by which it finds each record's runners-up."""
         return np.empty((0, len(pairs)), np.float32)
 
@@ -80,20 +77,20 @@ class Scorer(ABC):
         """This scorer, less the phrases that it knows and that `tells` is true of; or itself."""
         return self
 
-    def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Array:
+    def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Floats:
         """Score in batches, so that memory does not follow the number of pairs."""
         if not len(pairs):
             return np.empty(0, np.float32)
         with advancing(stage, len(pairs)) as advance:
 
-            def score(part: slice) -> Array:
+            def score(part: slice) -> Floats:
                 log_odds = self.batch_log_odds(records, pairs[part])
                 advance(len(log_odds))
                 return log_odds
 
             return np.concatenate(parallel_map(score, batches(len(pairs), BATCH)))
 
-    def probability(self, records: Records, pairs: Pairs) -> Array:
+    def probability(self, records: Records, pairs: Pairs) -> Floats:
         return sigmoid(self.log_odds(records, pairs))
 
     def contributions(self, records: Records, pairs: Pairs) -> Contributions:

@@ -1,13 +1,13 @@
 """Improve the model that needed no labels with as much as the labels can support."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.threads import parallel_map
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.compare.field_profile import has_variants
 from samewise.resolve.learn.forest import Forest, boost
@@ -27,8 +27,8 @@ _MIN_FOR_TREES = 150  # Labels of the rarer answer.
 
 
 def assignment_effect(
-    records: Records, pairs: Pairs, log_odds: Array, asked: Pairs, asked_odds: Array, people: bool
-) -> Array:
+    records: Records, pairs: Pairs, log_odds: Floats, asked: Pairs, asked_odds: Floats, people: bool
+) -> Floats:
     """What competing with a link's scored `pairs` adds to the log odds of each `asked` pair."""
     multiplicities = find_multiplicities(
         pairs, log_odds, variants=has_variants(records.fields, people=people)
@@ -42,7 +42,7 @@ def assignment_effect(
     return np.asarray(logit(chance) - odds[: len(asked)])
 
 
-def steer(weights: Array, features: Array, match: Array, offset: Array | float = 0) -> Array:
+def steer(weights: Floats, features: Floats, match: Bools, offset: Floats | float = 0) -> Floats:
     """Move `weights` only as far as the labels demand, so that a few can do little harm.
 
     `offset` is what later stages will add to each pair's log odds, which needs no explaining.
@@ -70,7 +70,8 @@ def improve(
     """`labelled` holds both answers."""
     pairs, match = labelled.pairs, labelled.match
     features = prior.features(records, pairs)
-    rarer, offset = min(match.sum(), (~match).sum()), np.zeros(len(match))
+    rarer = min(match.sum(), (~match).sum())
+    offset: Floats = np.zeros(len(match))
     if link and rarer < _MIN_FOR_TREES:  # Trees see the runners-up for themselves.
         scored = candidates, prior.log_odds(records, candidates)
         offset = assignment_effect(records, *scored, pairs, prior.weigh(features), people)
@@ -97,13 +98,13 @@ def improve(
 def _grow(
     records: Records,
     labelled: Labelled,
-    features: Array,
-    by_fold: list[Array],
-    fold: Array,
+    features: Floats,
+    by_fold: Sequence[Floats],
+    fold: Ints,
     linear: LinearScorer,
     runners_up: RunnersUp,
     link: bool,
-) -> tuple[TreeScorer, Array]:
+) -> tuple[TreeScorer, Floats]:
     """Average the trees of each fold, and give the log odds of each pair under the others' trees.
 
     The trees see linear odds and word weights that were fitted without the pair in question, as

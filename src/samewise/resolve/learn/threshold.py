@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats
 
 DOUBTFUL = (0.2, 0.8)
 
 
-def count_doubtful(probability: Array) -> int:
+def count_doubtful(probability: Floats) -> int:
     """The number of pairs that could go either way."""
     return int(np.sum((probability > DOUBTFUL[0]) & (probability < DOUBTFUL[1])))
 
 
-def choose_threshold(probability: Array) -> float:
+def choose_threshold(probability: Floats) -> float:
     """The threshold of highest expected F1, which is half that F1.
 
     Where no threshold does well, aiming for F1 would invent matches, so it returns to even odds.

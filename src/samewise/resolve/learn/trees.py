@@ -6,10 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
-from samewise.records.field import Field
-from samewise.records.records import Records
+from samewise.core.arrays import Bools, Floats, Ints, Numbers, Pairs
+from samewise.records import Field, Records
 from samewise.resolve.compare.features import feature_signs, word_share
 from samewise.resolve.learn.attribution import both_have, by_learned_word, layout_of, spread
 from samewise.resolve.learn.forest import Forest
@@ -25,13 +23,13 @@ CARRIED = 0.6  # The share of the linear and word log odds that the trees start 
 def tree_features(
     records: Records,
     pairs: Pairs,
-    features: Array,
-    linear: Array,
-    words: Array,
+    features: Floats,
+    linear: Floats,
+    words: Numbers,
     runners_up: RunnersUp,
     *,
     link: bool,
-) -> tuple[Array, Array]:
+) -> tuple[Floats, Floats]:
     """Give float32 (pairs, features), and the log odds that the trees start from.
 
     `features` and `linear` are the linear model's input and output, `words` the word weights' sums.
@@ -51,7 +49,7 @@ def tree_features(
     return np.ascontiguousarray(np.vstack(rows, dtype=np.float32).T), CARRIED * total
 
 
-def feature_owners(of_linear: Array, fields: int) -> tuple[Array, Array]:
+def feature_owners(of_linear: Numbers, fields: int) -> tuple[Numbers, Bools]:
     """For each of the `tree_features`, its field or -1, and whether it is about runners-up."""
     runner_up, each = -2, list(range(fields))
     owners = np.array(
@@ -75,13 +73,13 @@ class TreeScorer(Scorer):
     link: bool
     slope: float  # These two calibrate the sum.
     shift: float
-    _table: tuple[RunnersUp, tuple[Array, Array]] | None = None
+    _table: tuple[RunnersUp, tuple[Ints, Floats]] | None = None
 
     def among(self, records: Records, candidates: Pairs) -> Self:
         rankings = self.rankings(records, candidates)
         return self.against(records, RunnersUp.of(len(records), candidates, rankings))
 
-    def rankings(self, records: Records, pairs: Pairs) -> Array:
+    def rankings(self, records: Records, pairs: Pairs) -> Floats:
         return self.linear.rankings(records, pairs)
 
     def narrowed(self, records: Records) -> Self:
@@ -94,7 +92,7 @@ class TreeScorer(Scorer):
     def against(self, records: Records, runners_up: RunnersUp) -> Self:
         return replace(self, _table=(runners_up, self.words.table(records)))
 
-    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
         features = self.linear.features(records, pairs)
         log_odds = self.linear.weigh(features)
         open_ = np.flatnonzero(log_odds > HOPELESS)
@@ -127,15 +125,15 @@ class TreeScorer(Scorer):
         return log_odds, parts, {RUNNERS_UP: runners_up}
 
     def cases(
-        self, records: Records, pairs: Pairs, features: Array, linear: Array
-    ) -> tuple[Array, Array]:
+        self, records: Records, pairs: Pairs, features: Floats, linear: Floats
+    ) -> tuple[Floats, Floats]:
         """As `tree_features`, given the linear model's input and output."""
         assert self._table is not None, "call `among` first"
         runners_up, weights = self._table
         words = weigh_steps(weights, find_steps(records, pairs.left, pairs.right), len(pairs))
         return tree_features(records, pairs, features, linear, words, runners_up, link=self.link)
 
-    def correct(self, cases: Array, start: Array) -> Array:
+    def correct(self, cases: Floats, start: Floats) -> Floats:
         return np.asarray(self.slope * (start + self.forest.predict(cases)) + self.shift)
 
     def to_dict(self, fields: Sequence[Field]) -> dict[str, Any]:

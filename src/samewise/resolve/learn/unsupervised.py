@@ -9,10 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.geo.comparison import PRESUMED
-from samewise.records.records import Records
+from samewise.records import Records
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities
 from samewise.resolve.compare.comparison import compare
@@ -60,7 +59,7 @@ def learn_from(
     used = _telling(features, sigmoid(checked))
     features = features[used]
 
-    def refit(labels: Array, log_odds: Array) -> LinearScorer:
+    def refit(labels: Floats, log_odds: Floats) -> LinearScorer:
         margin = np.where(labels > 0.5, log_odds, -log_odds)  # Settled pairs teach little.
         cases, weights = thin(np.exp((4 - np.clip(margin, 4, 10)) / 2), _MAX_CASES)
         fitted = presumed.copy()
@@ -89,7 +88,7 @@ def learn_from(
     return scorer
 
 
-def _telling(features: Array, labels: Array) -> Array:
+def _telling(features: Floats, labels: Floats) -> Ints:
     """The features that are ever set; in a wide table, those most correlated with the labels."""
     used = np.flatnonzero(features.any(axis=1))
     if len(used) <= _MAX_FEATURES:
@@ -100,7 +99,7 @@ def _telling(features: Array, labels: Array) -> Array:
     return np.sort(used[np.argsort(-strength[used], kind="stable")[:_MAX_FEATURES]])
 
 
-def _after_assignment(sample: Sample, log_odds: Array, variants: bool) -> Array:
+def _after_assignment(sample: Sample, log_odds: Floats, variants: bool) -> Floats:
     pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
     log_odds = log_odds[: len(pairs)]
     multiplicities = find_multiplicities(pairs, log_odds, variants=variants)
@@ -110,8 +109,8 @@ def _after_assignment(sample: Sample, log_odds: Array, variants: bool) -> Array:
 
 
 def _after_clustering(
-    records: Records, sample: Sample, log_odds: Array, scorer: LinearScorer
-) -> Array:
+    records: Records, sample: Sample, log_odds: Floats, scorer: LinearScorer
+) -> Floats:
     """1 within a cluster and 0 between two; where clusters say nothing, the pair's own odds."""
     pairs, labels = sample.pairs[: sample.candidates], sigmoid(log_odds)
     scored = ScoredPairs(pairs, labels[: len(pairs)], partial(scorer.probability, records))

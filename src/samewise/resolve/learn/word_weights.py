@@ -13,8 +13,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array, offsets_of
-from samewise.records.records import Records
+from samewise.core.arrays import Bools, Floats, Ints, Numbers, offsets_of
+from samewise.records import Records
 
 KEPT, DROPPED, REWRITTEN = KINDS = range(3)
 _LONGEST_PHRASE = 3
@@ -27,23 +27,23 @@ Entry = tuple[int, str, str, float]  # A step's kind, its two phrases, and its l
 class Steps(NamedTuple):
     """One entry for each step of each pair."""
 
-    pair: Array
-    kind: Array
-    words: Array  # (steps, 6): two phrases of word numbers, each padded with -1
+    pair: Ints
+    kind: Ints
+    words: Ints  # (steps, 6): two phrases of word numbers, each padded with -1
 
-    def keys(self) -> Array:
+    def keys(self) -> Ints:
         """A hash that ignores the order of the two phrases."""
         mixed = _mix((self.words + 1).astype(np.uint64))
         halves = mixed.reshape(len(mixed), 2, _LONGEST_PHRASE).sum(axis=2)
         return np.asarray(_mix(halves).sum(axis=1) + self.kind.astype(np.uint64))
 
 
-def _mix(numbers: Array) -> Array:
+def _mix(numbers: Ints) -> Ints:
     numbers = numbers * np.uint64(0x9E3779B97F4A7C15)
     return np.asarray((numbers ^ numbers >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9))
 
 
-def find_steps(records: Records, left: Array, right: Array) -> Steps:
+def find_steps(records: Records, left: Ints, right: Ints) -> Steps:
     read = [at for at, field in enumerate(records.fields) if field.type.comparator.weighs_words]
     fields = max(len(read), 1)
     sides = []
@@ -81,7 +81,9 @@ class WordWeights:
     entries: tuple[Entry, ...]
 
     @classmethod
-    def fit(cls, records: Records, steps: Steps, match: Array, offset: Array, cases: Array) -> Self:
+    def fit(
+        cls, records: Records, steps: Steps, match: Bools, offset: Floats, cases: Bools
+    ) -> Self:
         """Explain what the log odds in `offset` get wrong about the pairs marked in `cases`."""
         from scipy.optimize import minimize
         from scipy.sparse import csr_array
@@ -94,7 +96,7 @@ class WordWeights:
         if not len(first):
             return cls(())
 
-        def loss(weights: Array) -> tuple[float, Array]:
+        def loss(weights: Floats) -> tuple[float, Floats]:
             log_odds = offset + design @ weights
             fit = (np.logaddexp(0, log_odds) - match * log_odds)[cases].sum()
             gradient = design.T @ (expit(log_odds) - match) + _RIDGE * weights
@@ -107,7 +109,7 @@ class WordWeights:
         kinds = steps.kind[first[strong]].tolist()
         return cls(tuple(zip(kinds, left, right, weights[strong].round(3).tolist(), strict=True)))
 
-    def table(self, records: Records) -> tuple[Array, Array]:
+    def table(self, records: Records) -> tuple[Ints, Floats]:
         """The sorted keys of the steps that can occur in `records`, and their weights."""
         padded = [
             [*phrase.split(), *[""] * _LONGEST_PHRASE][:_LONGEST_PHRASE]
@@ -138,7 +140,7 @@ class WordWeights:
         return found
 
 
-def weigh_steps(table: tuple[Array, Array], steps: Steps, count: int) -> Array:
+def weigh_steps(table: tuple[Ints, Floats], steps: Steps, count: int) -> Numbers:
     """Give (3, pairs): the summed weights of the kept words, dropped words and rewrites."""
     keys, wanted = np.append(table[0], np.uint64(0)), steps.keys()
     places = np.searchsorted(table[0], wanted)

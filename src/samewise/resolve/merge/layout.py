@@ -10,7 +10,7 @@ from samewise.core.text.folding import header_words
 from samewise.geo.coordinates import is_box
 from samewise.geo.positions import position_choices
 from samewise.kinds import FieldType
-from samewise.records.field import Field
+from samewise.records import Field
 from samewise.tables import is_geometry
 
 _ADDRESS_WORDS = (

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Ints, Numbers
 from samewise.geo.positions import geometry_of, read_positions
 from samewise.geo.survivorship import position_criteria
 from samewise.kinds import FieldType
@@ -18,7 +18,7 @@ from samewise.resolve.merge.rules import Rule, parse_rule
 from samewise.resolve.merge.survivorship import cell_criteria
 from samewise.tables import as_text, free_name, is_geometry, stack
 
-Criterion = pl.Series | Array
+Criterion = pl.Series | Numbers | Bools
 _BY_RULE = {"frequent": ("votes",), "complete": ("validity", "words", "length")}
 _BY_DEFAULT = ("votes", "validity", "words", "familiar", "exact", "cased", "length")
 
@@ -26,7 +26,7 @@ _BY_DEFAULT = ("votes", "validity", "words", "familiar", "exact", "cased", "leng
 @dataclass(frozen=True)
 class Merged:
     table: pl.DataFrame
-    rows: tuple[dict[str, Array], ...]  # For each input's columns, the row that each record took.
+    rows: tuple[dict[str, Ints], ...]  # For each input's columns, the row that each record took.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +39,9 @@ class Merger:
     fields: tuple[tuple[FieldType, tuple[str, ...]], ...]
     placed: tuple[tuple[str, ...], ...]  # The position's columns in each of `inputs`.
     rules: tuple[Rule, ...]
-    yellow: Array | None
+    yellow: Bools | None
 
-    def merge(self, entity: Array) -> Merged:
+    def merge(self, entity: Ints) -> Merged:
         """A record for each of the numbers 1, 2, ... in `entity`, which has one for each row."""
         table = stack(self.inputs)
         names = self._row_names()
@@ -50,7 +50,7 @@ class Merger:
         any_row[entity - 1] = np.arange(len(entity))
         contested = np.flatnonzero(sizes[entity - 1] > 1)
 
-        chosen: dict[str, Array] = {}
+        chosen: dict[str, Ints] = {}
         for columns, winners in self._winners(table, entity, contested, names):
             rows = any_row.copy()
             rows[entity[winners] - 1] = winners
@@ -74,8 +74,8 @@ class Merger:
         return Merged(pl.DataFrame(record), tuple(taken))
 
     def _winners(
-        self, table: pl.DataFrame, entity: Array, contested: Array, names: pl.Series
-    ) -> list[tuple[tuple[str, ...], Array]]:
+        self, table: pl.DataFrame, entity: Ints, contested: Ints, names: pl.Series
+    ) -> list[tuple[tuple[str, ...], Ints]]:
         """Each group's columns, and its best row in each entity that has `contested`."""
         if not len(contested) or not table.width:
             return [(tuple(table.columns), contested[:0])]
@@ -94,7 +94,7 @@ class Merger:
         return winners
 
     def _criteria(
-        self, group: Group, cells: dict[str, pl.DataFrame], entity: Array, contested: Array
+        self, group: Group, cells: dict[str, pl.DataFrame], entity: Ints, contested: Ints
     ) -> list[Criterion]:
         """What decides between the rows, the weightiest first."""
         own = [cells[name] for name in group.columns]
@@ -126,7 +126,7 @@ class Merger:
         left, right = (as_text(ids).alias("") for ids in self.ids)
         return pl.concat(["left:" + left, "right:" + right])
 
-    def _members(self, entity: Array, count: int) -> dict[str, pl.Series]:
+    def _members(self, entity: Ints, count: int) -> dict[str, pl.Series]:
         """A link's result has no cluster_id to join on, so each record lists its rows."""
         if len(self.ids) == 1:
             return {}
@@ -173,11 +173,11 @@ def merger_of(job: Job) -> Merger:
     )
 
 
-def _total(cells: Sequence[pl.DataFrame], criterion: str) -> Array:
+def _total(cells: Sequence[pl.DataFrame], criterion: str) -> Ints:
     return np.asarray(np.sum([own[criterion].to_numpy() for own in cells], axis=0, dtype=np.int64))
 
 
-def _best(entity: Array, criteria: Sequence[Criterion]) -> Array:
+def _best(entity: Ints, criteria: Sequence[Criterion]) -> Ints:
     """Of each entity's rows, the one that is highest in the first criterion, then in the next."""
     rows = np.arange(len(entity))
     for criterion in criteria:

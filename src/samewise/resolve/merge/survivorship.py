@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.core.text.few_texts import texts_of
 from samewise.core.text.folding import fold
 from samewise.core.threads import parallel_map
@@ -14,7 +14,7 @@ from samewise.tables import as_text
 
 
 def cell_criteria(
-    table: pl.DataFrame, kinds: Mapping[str, FieldType], entity: Array
+    table: pl.DataFrame, kinds: Mapping[str, FieldType], entity: Ints
 ) -> dict[str, pl.DataFrame]:
     """For each column, the `text` of its cells and their criteria.
 

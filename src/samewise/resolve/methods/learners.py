@@ -1,12 +1,11 @@
 """The learner of each method."""
 
-from samewise.core.pairs import Pairs
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.core.arrays import Pairs
+from samewise.records import Listings, Records
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.supervised import improve
 from samewise.resolve.learn.unsupervised import learn_unlabelled
-from samewise.resolve.methods.marlin.scorer import learn_marlin, learn_sum
+from samewise.resolve.methods.marlin import learn_marlin, learn_sum
 from samewise.resolve.methods.presets import Method
 from samewise.resolve.methods.zheng.scorer import learn_zheng
 

@@ -13,9 +13,10 @@ from typer import Argument, Exit, Option, Typer, TyperException
 from typer.core import TyperGroup
 
 import samewise
+from samewise.core import options
 from samewise.core.errors import InputError
 from samewise.core.locations import locate
-from samewise.core.options import Declared, Options, declared_in
+from samewise.core.options import Options, declared_in
 
 Body = Callable[[dict[str, Any]], None]
 
@@ -87,20 +88,20 @@ def command(name: str, group: type[Options]) -> Callable[[Body], Body]:
     """Make a command that takes the `group`, of a function that takes its options by name."""
 
     def add(body: Body) -> Body:
-        def run(**options: Any) -> None:
-            if (options.get("threads") or 0) > 0:  # Polars reads this once, when it is imported.
-                os.environ["POLARS_MAX_THREADS"] = str(options["threads"])
-            body(options)
+        def run(**given: Any) -> None:
+            if (given.get("threads") or 0) > 0:  # Polars reads this once, when it is imported.
+                os.environ["POLARS_MAX_THREADS"] = str(given["threads"])
+            body(given)
 
-        vars(run)["__signature__"] = Signature(list(map(_parameter, declared_in(group))))
+        vars(run)["__signature__"] = Signature([_parameter(*own) for own in declared_in(group)])
         app.command(name, help=next(cls.__doc__ for cls in group.__mro__ if cls.__doc__))(run)
         return body
 
     return add
 
 
-def _parameter(declared: Declared) -> Parameter:
-    option, kind = declared.option, declared.type
+def _parameter(declared: Parameter, option: options.Option) -> Parameter:
+    kind = declared.annotation
     if get_origin(kind) in (Union, UnionType) and get_args(kind)[1:] == (NoneType,):
         kind = get_args(kind)[0]
     is_file = option.takes == "FILE" or (option.argument and option.takes not in _PLAIN_ARGUMENTS)
@@ -109,12 +110,12 @@ def _parameter(declared: Declared) -> Parameter:
     looks: dict[str, Any] = {"help": option.help, "parser": locate if is_file else None}
     default = declared.default if declared.default != () else None
     if option.argument:
-        shown = option.takes + "..." * declared.repeatable
+        shown = option.takes + "..." * option.repeatable
         info = Argument(metavar=shown if default is Parameter.empty else f"[{shown}]", **looks)
     else:
         flag = f"--{declared.name.replace('_', '-')}"
         flags = [flag, "-o"] if flag == "--output" else [] if default is True else [flag]
-        looks["help"] += " Repeatable." * declared.repeatable
+        looks["help"] += " Repeatable." * option.repeatable
         info = Option(*flags, metavar=option.takes or None, envvar=option.variable, **looks)
-    annotation = Annotated[list[kind] if declared.repeatable else kind, info]  # type: ignore[valid-type]
+    annotation = Annotated[list[kind] if option.repeatable else kind, info]  # type: ignore[valid-type]
     return Parameter(declared.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -3,19 +3,19 @@
 import gc
 import sys
 from collections.abc import Callable
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from typer import BadParameter
 
 import samewise
 from samewise.api.options import items, rows, stores
-from samewise.api.options.shared import Written, argument
+from samewise.api.options.shared import Written
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
-from samewise.core.options import Option, Options
+from samewise.core.options import Options, flag, option, required
 from samewise.synthetic.options import Generate
 from samewise.ui.cli.app import app, command
 from samewise.ui.cli.progress import showing_progress
@@ -45,7 +45,7 @@ def _verb(name: str, table: str | None, options: Given) -> None:
 
 
 class _Train(rows.Train):
-    output: Annotated[FilePath, Option("Where to write the model.", "FILE")] = field()
+    output: FilePath = required("Where to write the model.", "FILE")
 
 
 for _name, _group, _table in (
@@ -68,7 +68,7 @@ for _name, _group, _table in (
 
 class _Explain(rows.Explain):
     right: None = None  # It is the second of the files.
-    dedupe: Annotated[bool, Option("Two files are those of one dedupe, not of a link.")] = False
+    dedupe: bool = flag("Two files are those of one dedupe, not of a link.")
 
 
 @command("explain", _Explain)
@@ -99,11 +99,11 @@ def _serve(options: Given) -> None:
 
 
 class _LookUp(stores.LookUpIn, kw_only=False):
-    records: Annotated[Any, argument("Records with the store's columns.")] = None
+    records: Any = option("Records with the store's columns.", "FILE", argument=True)
     _: KW_ONLY
-    cluster_id: Annotated[
-        int | None, Option("In place of a file: write this entity's rows, or its successor's.")
-    ] = None
+    cluster_id: int | None = option(
+        "In place of a file: write this entity's rows, or its successor's."
+    )
 
 
 @command("lookup", _LookUp)
@@ -120,7 +120,7 @@ def _lookup(options: Given) -> None:
 class _Generate(Generate, Written):
     """Write a dirty table whose duplicates are known."""
 
-    truth: Annotated[FilePath | None, Option("Also write each row's entity.", "FILE")] = None
+    truth: FilePath | None = option("Also write each row's entity.", "FILE")
 
 
 @command("generate", _Generate)
@@ -140,7 +140,7 @@ def _generate(options: Given) -> None:
 class _Demo(Options):
     """Generate dirty data, run the jobs on it, and say where the results are."""
 
-    folder: Annotated[str, argument("A new or empty folder.", "DIR")] = "samewise-demo"
+    folder: str = option("A new or empty folder.", "DIR", argument=True, default="samewise-demo")
 
 
 @command("demo", _Demo)

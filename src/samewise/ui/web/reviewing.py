@@ -15,10 +15,10 @@ from samewise.api.options.rows import Review
 from samewise.api.review.session import Session
 from samewise.api.review.spellings import Spellings
 from samewise.core.errors import InputError
-from samewise.core.locations import FilePath, Source, locate
+from samewise.core.locations import locate
 from samewise.core.options import takes
 from samewise.core.threads import thread_limit
-from samewise.resolve.config import Config
+from samewise.pages.report.notebook import Summarised
 from samewise.resolve.summary import Summary
 from samewise.tables import check_writable, to_kind_of
 from samewise.ui.web.routes import review_app
@@ -26,12 +26,9 @@ from samewise.ui.web.serving import listen, serving
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Reviewed:
+class Reviewed(Summarised):
     table: Any  # The labels, in the caller's kind of frame; Polars for a path.
     summary: Summary
-
-    def __repr__(self) -> str:
-        return str(self.summary)
 
 
 @takes(Review)
@@ -42,49 +39,28 @@ def review(call: Review) -> Reviewed:
     approved variant into `mapping`, by default beside it. The page's address is printed and, from
     a terminal, opened in the `browser`.
     """
-    table, right, labels, config = call.table, call.right, call.labels, config_of(call)
-    page = reviewing(
-        table,
-        right,
-        labels,
-        mapping=call.mapping,
-        config=config,
-        port=call.port,
-        threads=call.threads,
-    )
-    with page as (address, session), suppress(KeyboardInterrupt):
+    with reviewing(**vars(call)) as (address, session), suppress(KeyboardInterrupt):
         print(f"Review at {address} and press Ctrl-C here when you are done.", flush=True)
         if call.browser and sys.stdout.isatty():
             webbrowser.open(address)
         while True:
             time.sleep(60)
-    answers, verb = session.book.answers(), "dedupe" if right is None else "link"
+    answers, verb = session.book.answers(), "dedupe" if call.right is None else "link"
     headline = (
-        f"{str(labels)!r} holds {len(answers.yes):,} same, {len(answers.no):,} different and "
+        f"{str(call.labels)!r} holds {len(answers.yes):,} same, {len(answers.no):,} different and "
         f"{len(answers.unsure):,} unsure. Give it to {verb} as labels."
     )
-    return Reviewed(
-        table=to_kind_of(session.labels(), table),
-        summary=Summary(headline=headline, details={}, doubts=()),
-    )
+    return Reviewed(table=to_kind_of(session.labels(), call.table), summary=Summary(headline))
 
 
+@takes(Review)
 @contextmanager
-def reviewing(
-    table: Source,
-    right: Source | None,
-    labels: FilePath,
-    *,
-    mapping: FilePath | None = None,
-    config: Config | None = None,
-    port: int | None = None,
-    threads: int | None = None,
-) -> Iterator[tuple[str, Session]]:
+def reviewing(call: Review) -> Iterator[tuple[str, Session]]:
     """Serve the page during the block, at the address that is yielded."""
+    table, right, labels, config = call.table, call.right, call.labels, config_of(call)
     if not isinstance(labels, str | PathLike):
         raise InputError("The labels of a review are a file to keep the answers in. Give a path.")
-    config = config or Config()
-    mapping = mapping or Path(labels).parent / f"{Path(labels).stem}.mapping.csv"
+    mapping = call.mapping or Path(labels).parent / f"{Path(labels).stem}.mapping.csv"
     inputs = [table, right, *config.files.values()]
     check_writable(labels, inputs)
     check_writable(mapping, [*inputs, labels])
@@ -93,10 +69,10 @@ def reviewing(
         Path(str(locate(s))).name if isinstance(s, str | PathLike) else n
         for n, s in sources.items()
     ]
-    with listen(port) as listener:
-        with thread_limit(threads):
+    with listen(call.port) as listener:
+        with thread_limit(call.threads):
             job = read_job([table], right, config)
             spellings = Spellings(job.tables, mapping)
             session = Session(job, config, labels)
-        with serving(review_app(session, spellings, titles, threads), listener) as address:
+        with serving(review_app(session, spellings, titles, call.threads), listener) as address:
             yield address, session

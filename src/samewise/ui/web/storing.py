@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from samewise.api.options.stores import Serve
 from samewise.api.storing import Store
 from samewise.core.errors import InputError
-from samewise.core.locations import FilePath
 from samewise.core.options import takes
 from samewise.ui.web.serving import listen, serving
 from samewise.ui.web.store_routes import store_app
@@ -33,11 +32,11 @@ def serve(call: Serve) -> None:
             time.sleep(60)
 
 
+@takes(Serve)
 @contextmanager
-def served(
-    store: FilePath, *, host: str = "127.0.0.1", port: int = 0, token: str | None = None
-) -> Iterator[str]:
+def served(call: Serve) -> Iterator[str]:
     """Serve during the block, at the address that is yielded."""
+    host, token = call.host, call.token
     if token is None and host not in _LOOPBACK:
         raise InputError(
             f"On {host!r}, others could read and change the store. Give a token, which each "
@@ -47,7 +46,7 @@ def served(
         raise InputError(
             f"The token could be guessed. Use at least {_SHORTEST_TOKEN} random characters."
         )
-    with Store(store) as opened, listen(port, host) as listener:
+    with Store(call.store) as opened, listen(call.port, host) as listener:
         opened.warm_up()
         with serving(store_app(opened, token), listener) as address:
             yield address

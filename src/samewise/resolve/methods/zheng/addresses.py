@@ -4,8 +4,6 @@ import polars as pl
 
 from samewise.core.text.folding import fold, standardised
 
-STEPS = ("area", "postcode", "street", "number")
-
 # Canada, Britain, Japan and Brazil, then any five or six digits after the start.
 _POSTCODE = (
     r"\b(?<code>[a-z]\d[a-z] ?\d[a-z]\d|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|\d{3}-\d{4}|\d{5}-\d{3})\b"
@@ -28,7 +26,7 @@ _LAYOUTS = (  # Of a clean address, the surest first.
 
 
 def parse_addresses(addresses: pl.Series, postcodes: pl.Series) -> pl.DataFrame:
-    """The `STEPS` of each address, null where it lacks one. `postcodes` are from a column.
+    """Each area, postcode, street and number, or null. `postcodes` are from a column.
 
     >>> parse_addresses(pl.Series(["79 Beaver Street, NY 10005-2812"]), pl.Series([""])).row(0)
     ('100', '10005', 'beaver st', '79')

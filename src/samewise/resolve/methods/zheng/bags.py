@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints, Numbers
 from samewise.geo.hierarchy import Path
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def bags_of(holders: Array, items: Array, weights: Array, count: int) -> "csr_array":
+def bags_of(holders: Ints, items: Ints, weights: Numbers, count: int) -> "csr_array":
     """Give (count, items), with an item's weight where it is held, however many times."""
     from scipy.sparse import csr_array
 
@@ -35,7 +35,7 @@ def nodes_of(paths: Sequence[Sequence[Path]]) -> "csr_array":
     return bags_of(rows, nodes, np.array([len(node) for node in numbers]), len(paths))
 
 
-def shared_level(nodes: "csr_array", left: Array, right: Array) -> Array:
+def shared_level(nodes: "csr_array", left: Ints, right: Ints) -> Floats:
     """The level of the lowest node that two rows share: 0 for the root, -1 if one has no node.
 
     >>> nodes = nodes_of([[("food", "cafe")], [("food", "bar")], [("shop",)], []])

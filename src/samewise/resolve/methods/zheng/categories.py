@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Ints
 from samewise.geo.categories import category_paths
 from samewise.geo.hierarchy import Path
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Listings, Records
 from samewise.resolve.methods.zheng.bags import nodes_of
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ def top_categories(listings: Listings, records: Records) -> "csr_array":
     return nodes_of([[path[:1] for path in own if path[0] in tops] for own in paths])[cell]
 
 
-def _category_paths(listings: Listings, records: Records) -> tuple[list[tuple[Path, ...]], Array]:
+def _category_paths(listings: Listings, records: Records) -> tuple[list[tuple[Path, ...]], Ints]:
     """The paths of each distinct cell, and the cell of each record."""
     fields = [field for field in records.fields if field.type.classifies]
     cells = listings.cells(records, fields, "|").fill_null("")

@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Ints
 from samewise.core.text.folding import header_words, standardised
 from samewise.geo.hierarchy import Hierarchy, Path, node_names
-from samewise.records.field import Field
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Field, Listings, Records
 from samewise.resolve.methods.zheng.addresses import parse_addresses
 from samewise.resolve.methods.zheng.bags import nodes_of
 
@@ -57,13 +55,13 @@ def city_nodes(records: Records, listings: Listings) -> "csr_array":
     return nodes_of([[path] for path in distinct])[node]
 
 
-def record_points(records: Records) -> Array:
+def record_points(records: Records) -> Floats:
     """Each record's point on the globe, or NaN, even in a table with no positions."""
     around = records.geo.neighbours
     return around.points if around else np.full((len(records), 3), np.nan)
 
 
-def _address_paths(records: Records, listings: Listings, points: Array) -> list[Path]:
+def _address_paths(records: Records, listings: Listings, points: Floats) -> list[Path]:
     def cells(header: str) -> pl.Series:
         return listings.cells(records, [f for f in records.fields if _headed(f, header)][:1])
 
@@ -102,7 +100,7 @@ def _named_paths(addresses: pl.Series, city: Hierarchy) -> list[Path]:
     return [found[address] for address in addresses]
 
 
-def _filled(levels: list[pl.Series], street: pl.Series, points: Array) -> list[Path]:
+def _filled(levels: list[pl.Series], street: pl.Series, points: Floats) -> list[Path]:
     """Paths down to each address's last known step.
 
     A step that is skipped, such as the postcode, is that of the nearest address that has it or,
@@ -124,7 +122,7 @@ def _filled(levels: list[pl.Series], street: pl.Series, points: Array) -> list[P
     return [tuple(step for step in own if step is not None) for own in zip(*steps, strict=True)]
 
 
-def _nearest(among: Array, points: Array) -> Array:
+def _nearest(among: Floats, points: Floats) -> Ints:
     from scipy.spatial import KDTree
 
     return np.asarray(KDTree(among).query(points)[1])

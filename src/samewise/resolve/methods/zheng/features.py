@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.core.arrays import Floats, Ints
+from samewise.records import Listings, Records
 from samewise.resolve.methods.zheng.bags import shared_level
 from samewise.resolve.methods.zheng.categories import category_nodes
 from samewise.resolve.methods.zheng.city import city_nodes
@@ -35,7 +34,7 @@ class PlaceFeatures:
             categories=category_nodes(listings, records),
         )
 
-    def compare(self, left: Array, right: Array) -> Array:
+    def compare(self, left: Ints, right: Ints) -> Floats:
         """Give float32 (pairs, 4) for one or more pairs of records.
 
         S1 is the summed IDF of the terms in both names, and S2 the largest IDF of a term in only

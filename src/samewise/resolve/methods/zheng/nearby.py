@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Array
-from samewise.core.pairs import Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.text.folding import UNSPACED
 from samewise.core.threads import batches
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Listings, Records
 from samewise.resolve.blocking.default import default_search
 from samewise.resolve.blocking.groups import check_size
 from samewise.resolve.blocking.sorted_keys import Key
@@ -48,7 +46,7 @@ class Nearby:
         return pairs[_levels(top_categories(self.listings, records), pairs) != 0]
 
     def _near(
-        self, records: Records, points: Array, holder: Array, piece: Array, link: bool
+        self, records: Records, points: Floats, holder: Ints, piece: Ints, link: bool
     ) -> Pairs:
         from scipy.spatial import KDTree
 
@@ -66,7 +64,7 @@ class Nearby:
         return Pairs(near["i"], near["j"] + left.n).through(holder)
 
 
-def _name_pieces(records: Records) -> tuple[Array, Array]:
+def _name_pieces(records: Records) -> tuple[Ints, Ints]:
     """Records in order, each with the numbers of its words' stems and its unspaced letter pairs."""
     term = pl.col("term")
     words = name_words(names_of(records)).with_columns(unspaced=term.str.contains(f"^{UNSPACED}"))
@@ -80,7 +78,7 @@ def _name_pieces(records: Records) -> tuple[Array, Array]:
     return pieces["name"].to_numpy(), pieces["piece"].rank("dense").to_numpy().astype(np.int64)
 
 
-def _levels(nodes: "csr_array", pairs: Pairs) -> Array:
+def _levels(nodes: "csr_array", pairs: Pairs) -> Floats:
     parts = (pairs[part] for part in batches(len(pairs), _BATCH))
     return np.concatenate(
         [[], *(shared_level(nodes, own.left, own.right) for own in parts if len(own))]

@@ -6,12 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Floats, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
-from samewise.records.field import Field, place_roles
-from samewise.records.listings import Listings
-from samewise.records.records import Records
+from samewise.records import Field, Listings, Records, place_roles
 from samewise.resolve.learn.attribution import both_have, spread
 from samewise.resolve.learn.forest import Forest, bag
 from samewise.resolve.learn.labelled import CERTAIN, Labelled, Learned
@@ -41,13 +38,13 @@ class ZhengScorer(Scorer):
     def among(self, records: Records, candidates: Pairs) -> Self:
         return replace(self, candidates=candidates)
 
-    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
         assert self.features is not None
         votes = self.forest.predict(self.features.compare(pairs.left, pairs.right))
         votes = np.clip(np.where(pairs.left == pairs.right, 1, votes), 1 - _SUREST, _SUREST)
         return np.asarray(logit(votes), np.float32)
 
-    def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Array:
+    def log_odds(self, records: Records, pairs: Pairs, *, stage: str | None = None) -> Floats:
         assert self.candidates is not None
         log_odds = super().log_odds(records, pairs, stage=stage)
         return np.where(self.candidates.holds(pairs), log_odds, -CERTAIN)

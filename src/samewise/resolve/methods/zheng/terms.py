@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from samewise.core.text.folding import UNSPACED
+from samewise.records import Records
 from samewise.records.frequencies import commonest
-from samewise.records.records import Records
 from samewise.resolve.methods.zheng.bags import bags_of
 
 if TYPE_CHECKING:

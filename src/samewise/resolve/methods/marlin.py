@@ -6,29 +6,26 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Array
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.errors import InputError
-from samewise.core.pairs import Pairs
-from samewise.records.field import Field
-from samewise.records.records import Records
+from samewise.records import Field, Records
 from samewise.resolve.cluster.closure import components
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.sample import random_pairs
 from samewise.resolve.learn.scorer import Scorer, Split
-from samewise.resolve.methods.marlin.field_measures import (
-    FieldMeasures,
-    field_similarities,
-    fit_measures,
-)
 from samewise.similarity.bags import Jaccard
 from samewise.similarity.catalogue import from_dict
 from samewise.similarity.learned import LearnedAffineGaps
-from samewise.similarity.measure import Measure
+from samewise.similarity.measure import Measure, TextPairs
 
 _MAX_DUPLICATES = 20_000
 LOG_ODDS_AT_MARGIN = 3.0
 _MISSED = 0.1  # The share of the labelled duplicates that the threshold may leave to closure.
 _PENALTY = 10.0  # High, since the few random pairs that look alike are the ones that teach.
+_LONGEST = 300  # Characters compared of a value, since an edit distance costs their square.
+_CORPUS = 20_000  # Values of a field that show what is common in it.
+
+FieldMeasures = tuple[tuple[Measure, ...], ...]  # As many for each field.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +35,7 @@ class MarlinScorer(Scorer):
     name = "marlin"
 
     measures: FieldMeasures
-    weights: Array  # Shaped as one pair's `field_similarities`.
+    weights: Floats  # Shaped as one pair's `field_similarities`.
     bias: float
 
     @classmethod
@@ -67,10 +64,10 @@ class MarlinScorer(Scorer):
         weights, bias = cls._separate(vectors, np.arange(len(vectors)) < len(duplicates))
         return cls(measures=fitted, weights=weights, bias=bias)
 
-    def batch_log_odds(self, records: Records, pairs: Pairs) -> Array:
+    def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
         return self.weigh(field_similarities(records, pairs, self.measures))
 
-    def weigh(self, vectors: Array) -> Array:
+    def weigh(self, vectors: Floats) -> Floats:
         margins = (vectors * self.weights).sum(axis=(1, 2)) + self.bias
         return np.asarray(LOG_ODDS_AT_MARGIN * margins, np.float32)
 
@@ -97,7 +94,7 @@ class MarlinScorer(Scorer):
         return cls(measures=measures, weights=weights, bias=bias)
 
     @staticmethod
-    def _separate(vectors: Array, match: Array) -> tuple[Array, float]:
+    def _separate(vectors: Floats, match: Bools) -> tuple[Floats, float]:
         weights, bias = _hyperplane(vectors.reshape(len(vectors), -1), match)
         return weights.reshape(vectors.shape[1:]), bias
 
@@ -108,7 +105,7 @@ class SumScorer(MarlinScorer):
     name = "sum"
 
     @staticmethod
-    def _separate(vectors: Array, match: Array) -> tuple[Array, float]:
+    def _separate(vectors: Floats, match: Bools) -> tuple[Floats, float]:
         weights = np.ones(vectors.shape[1:])
         weights[:, -1] = 0
         (scale,), bias = _hyperplane((vectors * weights).sum(axis=(1, 2))[:, None], match)
@@ -143,9 +140,46 @@ def _random_others(records: Records, duplicates: Pairs, *, link: bool) -> Pairs:
     return drawn[entity[drawn.left] != entity[drawn.right]][:wanted]
 
 
-def _hyperplane(vectors: Array, match: Array) -> tuple[Array, float]:
+def _hyperplane(vectors: Floats, match: Bools) -> tuple[Floats, float]:
     from sklearn.svm import LinearSVC
 
     centre = vectors.mean(axis=0)  # LinearSVC penalises the bias, which centring keeps small.
     svm = LinearSVC(C=_PENALTY, dual=False).fit(vectors - centre, match)
     return svm.coef_[0], float(svm.intercept_[0] - svm.coef_[0] @ centre)
+
+
+def fit_measures(records: Records, duplicates: Pairs, measures: Sequence[Measure]) -> FieldMeasures:
+    """Fit a copy of each measure to each field, on the values that the duplicates have in it."""
+    fitted = []
+    for at in range(len(records.fields)):
+        start, stop = records.bounds[at : at + 2]
+        corpus = _texts(records, np.arange(start, stop, (stop - start) // _CORPUS + 1))
+        values = _values(records, duplicates, at)[1].distinct()
+        left, right = _texts(records, values.left), _texts(records, values.right)
+        fitted.append(tuple(measure.fit(left, right, corpus=corpus) for measure in measures))
+    return tuple(fitted)
+
+
+def field_similarities(records: Records, pairs: Pairs, measures: FieldMeasures) -> Floats:
+    """Give (pairs, fields, measures + 1): the similarities, then 1; all 0 if a value is blank."""
+    vectors = np.zeros((len(pairs), len(measures), len(measures[0]) + 1))
+    for at, own in enumerate(measures):
+        both, values = _values(records, pairs, at)
+        keys, of_pair = np.unique(values.keys(), return_inverse=True)
+        distinct = Pairs.from_keys(keys)
+        texts = TextPairs.of(_texts(records, distinct.left), _texts(records, distinct.right))
+        for column, measure in enumerate(own):
+            vectors[both, at, column] = measure.compare(texts)[of_pair]
+        vectors[both, at, -1] = 1
+    return vectors
+
+
+def _values(records: Records, pairs: Pairs, at: int) -> tuple[Bools, Pairs]:
+    """Which pairs have field `at` in both records, and the numbers of their two values."""
+    values = Pairs(records.codes[pairs.left, at], records.codes[pairs.right, at])
+    both = (values.left >= 0) & (values.right >= 0)
+    return both, values[both]
+
+
+def _texts(records: Records, values: Ints) -> list[str]:
+    return [text[:_LONGEST] for text in records.texts[values]]

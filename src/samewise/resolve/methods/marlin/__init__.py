@@ -1,1 +1,0 @@
-"""MARLIN (Nahm, Bilenko and Mooney, 2002)."""
