@@ -9,6 +9,7 @@ not run either, but its script must exist.
 import gc
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -22,7 +23,7 @@ from typer.main import get_command
 import samewise
 from samewise.engines.store import file as store
 from samewise.resolve import config, model
-from samewise.ui.cli import demo_people, demo_places, demo_rules, main
+from samewise.ui.cli import main
 from samewise.ui.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
@@ -61,8 +62,7 @@ def commands():
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     with pytest.MonkeyPatch.context() as patch:
-        for part in (demo_people, demo_places, demo_rules):
-            patch.setattr(part, "_ROWS", 600)  # Some fifty jobs run on these files.
+        patch.setattr("samewise.ui.cli.demo._ROWS", 600)  # Some fifty jobs run on these files.
         run(["samewise", "demo", str(folder)])
     return folder
 
@@ -141,6 +141,11 @@ def test_the_reference_has_just_the_commands_and_options_that_there_are(commands
         if name.startswith("--")
     }
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text)) == options | {"--help"}
+
+
+def test_the_tables_of_options_are_as_declared():
+    with_tables = runpy.run_path(str(ROOT / "docs/options.py"))["with_tables"]
+    assert read(REFERENCE) == with_tables(read(REFERENCE)), "Run: python docs/options.py"
 
 
 def test_the_reference_has_every_public_name_kind_and_setting(commands):

@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+from samewise.core.kernels import kernel
 
 SOURCES = {
     "numbers_": "import numpy as np\nSTEP = 1\nTABLE = np.array([10])",
@@ -19,6 +22,12 @@ from outer import total
 with on_first_compile(lambda: print("compiled")):
     print(total(0))
 """
+
+
+@kernel
+def count_and_fail(counts):
+    counts[0] += 1
+    raise ValueError("On purpose")
 
 
 @pytest.fixture
@@ -47,3 +56,20 @@ def test_a_kernel_compiles_once_and_again_when_another_file_that_it_uses_changes
         path = tmp_path / f"{name}.py"
         path.write_text(path.read_text().replace(old, new))
         assert run() == ["compiled", total]
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_damaged_cache_is_compiled_again_once(run, tmp_path, ending, kept):
+    run()
+    (file,) = (tmp_path / "cache").rglob(f"*.{ending}")
+    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    assert run() == ["compiled", "12"]
+    assert run() == ["12"]
+
+
+def test_a_kernel_that_fails_is_not_run_again():
+    counts = np.zeros(1)
+    with pytest.raises(ValueError, match="On purpose"):
+        count_and_fail(counts)
+    assert counts.tolist() == [1]

@@ -11,6 +11,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import samewise
+from samewise.kinds import registry
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.trees import TreeScorer
 
@@ -139,3 +140,24 @@ def test_positions_are_refused(spark):
     places = samewise.generate("places", rows=50)[0]
     with pytest.raises(samewise.InputError, match="does not compare positions"):
         samewise.dedupe(spark.createDataFrame(places.to_arrow()))
+
+
+def test_a_type_of_the_users_own_reaches_the_executors(spark, messy, monkeypatch):
+    monkeypatch.setattr(registry, "_types", dict(registry._types))
+
+    @samewise.register
+    class Mailbox(samewise.FieldType):
+        name = "mailbox"
+        shared_by = "one"
+
+        def clean(self, cells):
+            return cells.str.to_lowercase().str.replace("@.*", "")
+
+        def compare(self, left, right):
+            return (left.str.head(4) == right.str.head(4)).cast(pl.Float32) * 0.7
+
+    config = samewise.Config(fields=(samewise.Field(columns=("email",), kind="mailbox"),))
+    result = samewise.dedupe(spark.createDataFrame(messy[0].to_arrow()), config=config)
+    local = samewise.dedupe(messy[0], model=result.model)
+    assert "email (mailbox)" in str(result.summary)
+    assert_same_clusters(pl.DataFrame(result.table.toArrow()), local.table)

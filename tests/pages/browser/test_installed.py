@@ -104,6 +104,22 @@ def test_the_demo_runs_and_compiles_once(installed):
     assert not any(installed.environment.rglob("*.nbc"))
 
 
+def test_an_install_compiled_by_its_owner_serves_others(wheel):
+    rows = "name\nNorvale Tools\nKeel Marine\nNORVALE TOOLS\n"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        installed = Installed(Path(folder), wheel)
+        call("chmod", "-R", "u+w", installed.environment)
+        owner = call(installed.program, "dedupe", "-", input=rows, env={"HOME": folder})
+        assert NOTICE in owner.stderr
+        call("chmod", "-R", "a+rX,a-w", installed.environment)
+        for home in (installed.home, installed.environment):  # One that is writable, and one not.
+            options = installed.options | {"env": {"HOME": str(home)}, "input": rows}
+            other = call(installed.program, "dedupe", "-", **options)
+            assert NOTICE not in other.stderr
+            assert other.stdout == owner.stdout
+
+
 def test_the_report_draws_its_charts(installed, page):
     installed.run("dedupe customers.csv -o out.csv --report report.html")
     page.goto((installed.home / "report.html").as_uri())
