@@ -38,7 +38,7 @@ def test_a_model_scores_as_it_did_and_after_being_saved_again(model, table):
 
 def test_a_config_keeps_every_setting():
     config = samewise.Config.load("config.toml")
-    assert (config.id, config.threshold, config.people) == ("id", 0.49, True)
+    assert (config.id, config.threshold, config.thing) == ("id", 0.49, "person")
     assert (config.must_agree, config.candidates) == (("state",), ("default", "exact:zip"))
     assert config.merge == ("phone=frequent", "complete")
     assert len(config.keys) == 21 and config.keys[0] == ("street", "last_name")

@@ -34,7 +34,7 @@ def test_a_config_holds_the_settings_of_dedupe_and_link():
         *inspect.signature(samewise.dedupe).parameters,
         *inspect.signature(samewise.link).parameters,
     }
-    assert {own.name for own in fields(samewise.Config)} - taken == {"fields", "keys", "people"}
+    assert {own.name for own in fields(samewise.Config)} - taken == {"fields", "keys"}
 
 
 def test_a_wrong_keyword_is_blamed_on_the_verb(people):

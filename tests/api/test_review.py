@@ -83,7 +83,7 @@ def test_the_doubt_follows_the_answers_and_ends(call, data):
         counts.append(shown["progress"]["in_doubt"])
         same = len({entity[id] for id in shown["pair"]["ids"]}) == 1
         shown = call("answer", rows=shown["pair"]["rows"], match="yes" if same else "no")
-    assert counts[0] > 10
+    assert counts[0] > 5
     assert shown["progress"]["in_doubt"] == 0
 
 

@@ -9,6 +9,7 @@ import pytest
 from samewise import Kind
 from samewise.core.text.few_texts import texts_of
 from samewise.kinds.registry import type_named
+from samewise.records.choice import choose_columns
 from samewise.records.guessing import complete_fields
 from samewise.records.placeholders import blank_placeholders
 
@@ -22,7 +23,9 @@ def cleaned(kind, cells):
 
 def kinds(*tables):
     frames = [pl.DataFrame(table) for table in tables]
-    return {f.label: f.kind for f in complete_fields(frames, [], [set()] * len(frames))}
+    choice = choose_columns(frames, (), (), [set()] * len(frames))
+    fields = complete_fields(frames, [], choice, "other")[0]
+    return {f.label: (*f.type.refines, f.kind)[0] for f in fields}  # Before the thing is known.
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_config_corrects_one_guess_and_an_option_overrides_it(people, path):
     path.write_text('threshold = 0.9\nfields = [{columns = ["email"], kind = "ignore"}]')
     result = samewise.dedupe(people.head(20), config=path, threshold=0.7)
     assert result.summary.details["Ignored"] == "email"
-    assert "phone (phone)" in result.summary.details["Compared"]
+    assert "phone (long_phone)" in result.summary.details["Compared"]
     assert result.config.threshold == 0.7
 
 
@@ -64,7 +64,7 @@ def test_in_a_link_a_field_takes_the_right_columns_of_the_same_name(people):
         ('fields = [{columns = "a", kind = "name"}]', "'fields.0.columns' cannot be 'a'"),
         ('fields = [{kind = "name"}]', "needs columns"),
         ('fields = [{column = ["a"], kind = "name"}]', "'fields.0.column' cannot be"),
-        ("people = 1", "boolean"),
+        ("across_sources = 1", "boolean"),
         ("categories = 1", "'categories' cannot be 1"),
         ('fields = [{columns = ["b"], kind = "name"}]', "no column 'b'"),
         ('fields = [{columns = ["a", "a"], kind = "name"}]', "named twice"),

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 import samewise
 from samewise import File, InputError
 from samewise.geo.hierarchy import Hierarchy
+from samewise.records.synonyms import read_synonyms
 from samewise.resolve.labels.ledger import Ledger
 from samewise.tables import read_table
 from samewise.tables.quoting import delimiters_between_cells
-from samewise.variants.synonyms import read_synonyms
 
 PEOPLE = [
     ["id", "name", "city", "paid"],

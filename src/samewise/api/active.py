@@ -33,8 +33,8 @@ class Interview:
         self._link, self._candidates = job.link, prepared.candidates
         self.records = records = prepared.records
         table = records, prepared.candidates
-        self.prior = learn_unlabelled(*table, None, link=job.link, people=prepared.people)
-        self._selector = QuestionSelector(self.prior, *table, link=job.link, people=prepared.people)
+        self.prior = learn_unlabelled(*table, None, link=job.link, people=job.people)
+        self._selector = QuestionSelector(self.prior, *table, link=job.link, people=job.people)
         each = np.arange(len(records))
         self.row_of = job.rows_of(records, Pairs(each, each)).left  # The row shown for a record.
 

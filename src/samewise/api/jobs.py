@@ -1,7 +1,7 @@
 """From the options of a call to its job, and to the engine that runs it."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from os import PathLike
@@ -46,8 +46,15 @@ def read_job(
 def config_of(call: Configured) -> Config:
     """The call's config, overridden by each of its settings that was given."""
     config, given = call.config, call.given(Settings)
-    if not isinstance(config, Config):
+    if isinstance(config, Mapping):
+        config = Config.from_dict(config)
+    elif not isinstance(config, Config):
         config = Config() if config is None else Config.load(config)
+    if config.fields and config.thing and given.get("thing", config.thing) != config.thing:
+        raise InputError(
+            f"The config's fields are those for the thing {config.thing!r}. "
+            "Change the thing in the config and delete its fields, or leave the config out."
+        )
     if given.keys() & {"threshold", "min_precision"}:  # Either overrides both.
         given = {"threshold": None, "min_precision": None} | given
     return replace(config, **given)

@@ -32,7 +32,7 @@ from samewise.resolve.job import Job, dedupe_job, link_job
 from samewise.resolve.model import Model
 
 _SETTINGS = {"id", "right_id", "threshold", "min_precision", "must_agree", "must_differ"}
-_SETTINGS |= {"duplicate_free", "people", "keys", "fields", "method"}
+_SETTINGS |= {"duplicate_free", "thing", "synonyms", "on", "ignore", "keys", "fields", "method"}
 _OPTIONS = {"engine", "master", "output", "config", "model", "save_config", "save_model"}
 _CURES = {
     "labels": "Run `train` on the labelled rows and some others, and give its model.",

@@ -36,6 +36,8 @@ class FieldType:
     exclusive: ClassVar[bool] = False  # A thing has only one.
     lasting: ClassVar[bool] = False  # It stays the same when its thing moves.
     defining: ClassVar[bool] = False  # It says which thing a row is.
+    personal: ClassVar[bool] = False  # It is a person's own.
+    issued: ClassVar[bool] = False  # It was given to the thing to tell it from all others.
     names: ClassVar[bool] = False  # It is what the thing is called,
     classifies: ClassVar[bool] = False  # or the sort of thing that it is,
     contact: ClassVar[bool] = False  # or a way to reach it,
@@ -46,6 +48,7 @@ class FieldType:
     compared: ClassVar[bool] = True
     wordy: ClassVar[bool] = False  # It is words that a person chose,
     prose: ClassVar[bool] = False  # and so many that they would drown the other fields.
+    dates: ClassVar[bool] = False  # It is a day or a year.
     order: ClassVar[Literal["text", "number"] | None] = None  # How values sort, if near is alike.
     usual_comparator: ClassVar[Comparator] = ByWords()
 
@@ -54,6 +57,14 @@ class FieldType:
     precedence: ClassVar[int] = 0  # Paired columns of two types are compared as the lower.
     distinctive: ClassVar[bool] = True  # Two tables' columns of this type are likely a pair.
     may_number_rows: ClassVar[bool] = False  # A column of it may be only its table's own key.
+
+    # A type that `refines` others is guessed only in their place, once the thing is known.
+    refines: ClassVar[tuple[str, ...]] = ()
+    things: ClassVar[tuple[str, ...]] = ()
+
+    def refines_all(self, sides: "list[Column]", thing: str) -> bool:
+        """Whether to take a field for this type, given its cells in each table."""
+        return all(len(column.sample) and self.recognises(column) for column in sides)
 
     def recognises(self, column: "Column") -> bool:
         """Whether to take a column for this type when the config does not say."""

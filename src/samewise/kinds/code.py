@@ -1,9 +1,11 @@
 """An identifier, a postcode or the like, in which every character counts."""
 
+from typing import ClassVar
+
 from samewise.core.text.texts import Texts
 from samewise.kinds import Column, FieldType, register
 from samewise.kinds.address import ADDRESS_HEADER
-from samewise.kinds.comparators import ByCharacters
+from samewise.kinds.comparators import ByCharacters, Comparator
 from samewise.kinds.name import NAME_HEADER
 from samewise.kinds.number import holds_numbers
 
@@ -16,7 +18,7 @@ class Code(FieldType):
     name = "code"
     shared_by = "one"
     exclusive = may_number_rows = True
-    usual_comparator = ByCharacters(weighs_words=True)
+    usual_comparator: ClassVar[Comparator] = ByCharacters(weighs_words=True)
     guess_order, precedence, distinctive = 50, 100, False
 
     def recognises(self, column: Column) -> bool:

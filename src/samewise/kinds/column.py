@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,18 +32,27 @@ class Column:
 
     @classmethod
     def of(cls, table: pl.DataFrame, name: str) -> "Column":
-        cells = as_text(table[name]).alias("cell").drop_nulls()
-        return cls(name, cells.filter(cells != ""))
+        return cls.joined([name], as_text(table[name]))
+
+    @classmethod
+    def joined(cls, names: Sequence[str], cells: pl.Series) -> "Column":
+        """The `cells` of several columns that are read as one."""
+        cells = cells.alias("cell").drop_nulls()
+        return cls(" ".join(names), cells.filter(cells != ""))
 
     @cached_property
     def distinct(self) -> pl.Series:
         return self.cells.unique()
 
     @cached_property
-    def sample(self) -> pl.Series:
-        """Distinct folded values, picked by their hashes so that row order plays no part."""
+    def written(self) -> pl.Series:
+        """Distinct values, picked by their hashes so that row order plays no part."""
         frame = self.distinct.to_frame("cell")
-        return fold(frame.bottom_k(SAMPLE_SIZE, by=pl.col("cell").hash(0))["cell"]).drop_nulls()
+        return frame.bottom_k(SAMPLE_SIZE, by=pl.col("cell").hash(0))["cell"]
+
+    @cached_property
+    def sample(self) -> pl.Series:
+        return fold(self.written).drop_nulls()
 
     @cached_property
     def words(self) -> float:
@@ -65,7 +75,13 @@ class Column:
 
     @cached_property
     def type(self) -> FieldType:
-        return next(kind for kind in in_guessing_order() if kind.recognises(self))
+        return next(k for k in in_guessing_order() if not k.refines and k.recognises(self))
+
+    @cached_property
+    def compared_type(self) -> FieldType:
+        """The type of a column that the user wants compared, unless it is empty."""
+        kinds = (kind for kind in in_guessing_order() if kind.compared and not kind.refines)
+        return next(k for k in kinds if k.recognises(self)) if len(self.sample) else self.type
 
     def is_headed_as_key(self) -> bool:
         return self.headed(_KEY) and not self.headed(LASTING_NUMBER)

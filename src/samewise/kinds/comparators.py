@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from samewise.core.arrays import Ints, Pairs
+from samewise.core.arrays import Bools, Ints, Pairs
 from samewise.core.errors import InputError
 from samewise.kinds.measurements import Batch, Level, Measurements, Tests, ValueTable
 from samewise.similarity.word_overlap import AS_CODE, EXACTLY, LOOSELY, Overlap
@@ -25,6 +25,7 @@ class Comparator(ABC):
     learns_spelling: bool = False  # Whether it has a learned edit distance,
     weighs_words: bool = False  # and learned weights for its words.
     worded: ClassVar[bool] = False  # Whether shared words, not whole values, are the evidence.
+    can_conflict: ClassVar[bool] = False
 
     def measure(self, batch: Batch) -> None:
         at, values = batch.unequal()
@@ -40,6 +41,22 @@ class Comparator(ABC):
     @abstractmethod
     def tests(self, found: Measurements, max_idf: float) -> Tests:
         """For the pairs that have two values which are not equal."""
+
+    def conflicts(self, batch: Batch) -> Bools:
+        """Once they are measured, whether the two values cannot both be one thing's."""
+        return np.zeros_like(batch.both)
+
+    def vouches(self, batch: Batch) -> Bools:
+        """Whether the values agree so tellingly that one conflict elsewhere may be a mistake."""
+        return np.zeros_like(batch.both)
+
+    def may_be_kin(self, table: ValueTable, values: Pairs) -> Bools:
+        """Whether a parent and a child of one name could have each two values."""
+        return np.ones(len(values), bool)
+
+    def conflict_remark(self, left: str, right: str) -> str:
+        """How two clean values conflict."""
+        return "conflicts"
 
     def remark(self, table: ValueTable, pair: Pairs) -> str | None:
         """How one pair's two values differ, if that says more than marking their letters."""
@@ -92,6 +109,23 @@ class ByCharacters(Comparator):
             (found.spelling >= 0.7, Level.HALF),
             (found.spelling >= 0.5, Level.BARELY),
         ]
+
+
+@dataclass(frozen=True)
+class ByClass(Comparator):
+    """For a few classes, of which a thing is in just one."""
+
+    difference: str
+    can_conflict = True
+
+    def tests(self, found: Measurements, max_idf: float) -> Tests:
+        return []
+
+    def conflicts(self, batch: Batch) -> Bools:
+        return batch.both & ~batch.equal
+
+    def conflict_remark(self, left: str, right: str) -> str:
+        return self.difference
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from samewise.core.arrays import Ints, Pairs
+from samewise.core.text.few_texts import texts_of
 from samewise.core.text.folding import folded, split_words
 from samewise.core.text.texts import Texts
 from samewise.kinds import Column, register
@@ -29,7 +30,18 @@ _LAYOUT = (
 )
 
 
-class _ByDay(ByCharacters):
+_DAY_NUMBER = r"^[1-6]\d{4}(\.\d+)?$"  # As spreadsheets count them, from 1927 to 2091.
+
+
+def _without_day_numbers(text: Texts) -> Texts:
+    if not text.any(_DAY_NUMBER):
+        return text
+    counted = text.contains(_DAY_NUMBER)
+    days = np.datetime64("1899-12-30") + np.where(counted, text.numbers(), 0).astype(int)
+    return text.where(~counted, texts_of(days.astype(str).tolist()))
+
+
+class ByDay(ByCharacters):
     def measure(self, batch: Batch) -> None:
         super().measure(batch)
         measure_nearness(batch)
@@ -45,13 +57,15 @@ class _ByDay(ByCharacters):
 @register
 class Date(FieldType):
     name = "date"
-    exclusive = lasting = True
+    exclusive = lasting = dates = True
     order = "text"
-    usual_comparator = _ByDay(search=EXACTLY, min_spelling=0.8)  # The next year is no slip.
+    usual_comparator = ByDay(search=EXACTLY, min_spelling=0.8)  # The next year is no slip.
     guess_order, precedence = 40, 30
 
     def recognises(self, column: Column) -> bool:
         if column.share(_LAYOUT) > (0.5 if column.headed(_HEADER) else 0.8):
+            return True
+        if column.headed(_HEADER) and column.share(_DAY_NUMBER) > 0.8:
             return True
         return column.headed(YEAR_HEADER) and column.share(r"^\D*(\d\d|[12]\d{3})\D*$") > 0.5
 
@@ -63,7 +77,8 @@ class Date(FieldType):
         self, cells: Texts, usual: bool | None = None, firm: bool = True
     ) -> tuple[Texts, bool]:
         """Write yyyymmdd. Impossible dates are kept, since a typing slip still carries evidence."""
-        text = folded(cells).sub(r"[t ]\d\d?:\d\d.*", "").sub_all(r"(\d)(st|nd|rd|th)\b", "$1")
+        text = _without_day_numbers(folded(cells))
+        text = text.sub(r"[t ]\d\d?:\d\d.*", "").sub_all(r"(\d)(st|nd|rd|th)\b", "$1")
         for number, names in enumerate(_MONTHS if text.any("[a-z]") else (), 1):
             if text.any(month := f"(?:{names})"):
                 for layout in (

@@ -1,12 +1,17 @@
 """What is measured of a field in a batch of pairs, and the few levels that it is sorted into."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cached_property
+from threading import Lock
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Ints, Pairs, Strings
+from samewise.core.text.few_texts import texts_of
+from samewise.core.text.texts import Texts
 from samewise.geo.context import Geography
 
 
@@ -30,6 +35,9 @@ class Level(IntEnum):
     BLANK = 11
 
 
+Reader = Callable[[Texts], Any]  # Gives an array with a row for each value.
+_reading = Lock()
+
 Tests = list[tuple[Bools, Level]]  # A pair has the level of the first that it passes.
 
 
@@ -43,12 +51,30 @@ class ValueTable:
     spans: Floats  # (values, 2): the quantiles of its field that the value fills
     max_idf: float  # That of a value that one record holds.
     geo: Geography
+    side: Ints  # int8: 1 for the records of a link's right table
+    bounds: Ints  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
+
+    @cached_property
+    def _parts(self) -> dict[tuple[int, Reader], Any]:
+        return {}
+
+    def parts(self, field: int, read: Reader) -> Any:
+        """What `read` makes of a field's values, with a row of zeros added for a blank."""
+        with _reading:
+            if (field, read) not in self._parts:
+                found = read(
+                    texts_of(self.texts[self.bounds[field] : self.bounds[field + 1]].tolist())
+                )
+                blank = np.zeros((1, *found.shape[1:]), found.dtype)
+                self._parts[field, read] = np.concatenate([found, blank])
+        return self._parts[field, read]
 
 
 class Batch(NamedTuple):
     """One field of some pairs of records. A comparator fills in the last five, in place."""
 
     table: ValueTable
+    field: int
     pairs: Pairs
     values: Pairs  # The numbers of each pair's two values, or -1.
     both: Bools
@@ -62,6 +88,14 @@ class Batch(NamedTuple):
         """The places of the pairs that have two different values, and those values."""
         at = np.flatnonzero(self.both & ~self.equal)
         return at, self.values[at]
+
+    def parts(self, read: Reader, among: Bools | slice = slice(None)) -> tuple[Any, Any]:
+        """What `read` makes of each pair's two values. It reads a table's values only once."""
+        parts, start = self.table.parts(self.field, read), self.table.bounds[self.field]
+        values = self.values[among]
+        return parts[np.maximum(values.left - start, -1)], parts[
+            np.maximum(values.right - start, -1)
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,12 @@
 """What the thing is called: a person's names, a company, a title."""
 
+from typing import ClassVar
+
 from samewise.core.text.folding import short_forms, trimmed
 from samewise.core.text.texts import Texts
 from samewise.core.text.word_lists import given_names
 from samewise.kinds import Column, FieldType, register
-from samewise.kinds.comparators import ByWords
+from samewise.kinds.comparators import ByWords, Comparator
 
 NAME_HEADER = (
     r"names?\b|^(first|last|given|family)$|\b(title|titel|titre|titulo|nom|prenom|nombre"
@@ -22,7 +24,7 @@ _HONORIFIC = r"^(mr|mrs|ms|miss|mx|dr|prof|sir|rev|herr|frau|m|mme|sr|sra)\.?$"
 class Name(FieldType):
     name = "name"
     defining = names = wordy = True
-    usual_comparator = ByWords(by_rare_codes=True)
+    usual_comparator: ClassVar[Comparator] = ByWords(by_rare_codes=True)
     guess_order, precedence = 90, 10
 
     def recognises(self, column: Column) -> bool:

@@ -15,7 +15,7 @@ _LAYOUT = (
 _NEARNESS = {3.5: Level.MOSTLY, 2.2: Level.HALF, 1.2: Level.LITTLE, 0.5: Level.BARELY}
 
 
-class _ByRank(Comparator):
+class ByRank(Comparator):
     def measure(self, batch: Batch) -> None:
         super().measure(batch)
         measure_nearness(batch)
@@ -33,7 +33,7 @@ class Number(FieldType):
     name = "number"
     order = "number"
     may_number_rows = True
-    usual_comparator = _ByRank()
+    usual_comparator = ByRank()
     guess_order, precedence, distinctive = 60, 110, False
 
     def recognises(self, column: Column) -> bool:

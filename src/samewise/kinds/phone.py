@@ -15,6 +15,7 @@ class Phone(FieldType):
     name = "phone"
     shared_by = "site"
     defining = contact = True
+    digits = 9
     usual_comparator = ByCharacters()
     guess_order, precedence = 30, 40
 
@@ -23,10 +24,10 @@ class Phone(FieldType):
         return headed or column.share(_LAYOUT) > 0.6
 
     def tidy(self, text: Texts) -> Texts:
-        """Keep each number's last nine digits, which country and trunk prefixes leave alone."""
+        """Keep each number's last `digits`, which country and trunk prefixes leave alone."""
         text = text.sub(rf"{ROUNDED}|\.0$", "").sub_all(r"\bor\b|\n", ";")
         text = text.sub_all(r"(\d)\W*(x|ext[a-z]*|#)\W*\d+", "$1")
         text = text.sub_all(r"[^\d,;|/]", "").sub_all(r"(\d{7})/", "$1;")
-        text = text.replace("/", "").sub_all(r"\d*(\d{9})\b", "$1")
+        text = text.replace("/", "").sub_all(rf"\d*(\d{{{self.digits}}})\b", "$1")
         filler = "|".join(f"{digit}{{6,}}" for digit in range(10))
         return split_words(text.sub_all(rf"\b({filler}|\d{{1,4}})\b", ""))

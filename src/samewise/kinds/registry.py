@@ -52,3 +52,7 @@ def type_named(name: str) -> FieldType:
 
 def in_guessing_order() -> list[FieldType]:
     return sorted(_types.values(), key=lambda kind: (kind.guess_order, kind.name))
+
+
+def refinements_of(name: str, thing: str) -> list[FieldType]:
+    return [kind for kind in in_guessing_order() if name in kind.refines and thing in kind.things]

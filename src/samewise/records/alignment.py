@@ -1,14 +1,13 @@
 """Pair up the columns of two tables, by their headers and by the values they hold."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import sqrt
 
-import polars as pl
-
 from samewise.core.text.folding import header_words
 from samewise.kinds import Column
+from samewise.records.choice import Choice
 from samewise.records.field import Field
 
 Group = tuple[list[Column], list[Column]]  # The left and the right columns of one field.
@@ -16,11 +15,16 @@ Group = tuple[list[Column], list[Column]]  # The left and the right columns of o
 _MIN_AFFINITY = 0.35
 
 
-def align_fields(tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]]) -> list[Field]:
-    """Give the fields that those of the named columns make which can link two tables."""
-    sides = [[Column.of(tables[side], name) for name in names[side]] for side in (0, 1)]
-    useful = [[c for c in sides[side] if _can_link(c, sides[1 - side])] for side in (0, 1)]
-    groups = _pair_up(*useful)
+def align_fields(sides: Sequence[list[Column]], choice: Choice | None = None) -> list[Field]:
+    """Give the fields that those of two tables' columns make which can link them."""
+    wanted, names = bool(choice and choice.explicit), [[c.name for c in own] for own in sides]
+    groups = _as_told(sides, choice.pairs if choice else ())
+    told = [{c.name for group in groups for c in group[side]} for side in (0, 1)]
+    useful = [
+        [c for c in sides[s] if c.name not in told[s] and (wanted or _can_link(c, sides[1 - s]))]
+        for s in (0, 1)
+    ]
+    groups += _pair_up(*useful)
     paired = list(groups)
     for side, columns in enumerate(useful):
         placed = {column.name for group in paired for column in group[side]}
@@ -33,12 +37,28 @@ def align_fields(tables: Sequence[pl.DataFrame], names: Sequence[Sequence[str]])
                 groups.append(([], [column]) if side else ([column], []))
     return [
         Field(
-            kind=min((c.type for c in left + right), key=lambda kind: kind.precedence).name,
+            kind=min(
+                (c.compared_type for c in left + right), key=lambda kind: kind.precedence
+            ).name,
             columns=tuple(sorted((column.name for column in left), key=names[0].index)),
             right_columns=tuple(sorted((column.name for column in right), key=names[1].index)),
         )
         for left, right in groups
     ]
+
+
+def _as_told(sides: Sequence[list[Column]], pairs: Iterable[tuple[str, str]]) -> list[Group]:
+    """Pairs that share a column make one group, as do `first=name` and `last=name`."""
+    groups: list[tuple[set[str], set[str]]] = []
+    for left, right in pairs:
+        met = [group for group in groups if left in group[0] or right in group[1]]
+        groups = [group for group in groups if group not in met]
+        groups.append(({left}.union(*(g[0] for g in met)), {right}.union(*(g[1] for g in met))))
+    found = [
+        ([c for c in sides[0] if c.name in a], [c for c in sides[1] if c.name in b])
+        for a, b in groups
+    ]
+    return [group for group in found if all(group)]
 
 
 def _can_link(column: Column, others: list[Column]) -> bool:

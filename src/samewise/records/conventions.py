@@ -34,7 +34,7 @@ def clean_rows(
         if field.type.spatial:
             cleaned.append(texts.where(np.zeros(len(texts), bool)))
             continue
-        values = field.type.cleaned(texts, usual, places=places, firm=firm)[0]
+        values = field.cleaned(texts, usual, places=places, firm=firm)[0]
         if placeholders:
             values = values.where(values.look_up(dict.fromkeys(placeholders, 1)) == 0)
         cleaned.append(values)

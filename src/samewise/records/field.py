@@ -1,9 +1,10 @@
 """A field: one or more columns that are compared as one value of a known kind."""
 
-import re
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,12 +12,14 @@ import polars as pl
 
 from samewise.core.arrays import Bools
 from samewise.core.errors import InputError
+from samewise.core.text.few_texts import texts_of
+from samewise.core.text.texts import Forms, Texts
 from samewise.geo.place_attributes import Roles
 from samewise.kinds import FieldType, Kind, type_named
+from samewise.kinds.person_name import heads_people
 from samewise.tables import as_text
 
 _BUILT_IN = {kind.value: kind for kind in Kind}
-_PERSONAL = r"(first|last|given|family|sur|fore|vor|nach|\b[fl])[ _-]?name|pr[eé]nom|apellido|姓"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +32,7 @@ class Field:
     kind: str  # One of `Kind`, or the name of a registered `FieldType`.
     columns: tuple[str, ...] = ()
     right_columns: tuple[str, ...] = ()
+    synonyms: tuple[tuple[str, ...], ...] = dataclasses.field(default=(), compare=False, repr=False)
 
     __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
 
@@ -62,11 +66,24 @@ class Field:
 
     @cached_property
     def names_people(self) -> bool:
-        return heads_people(self._headers)
+        return (self.type.personal and self.type.names) or heads_people(self._headers)
 
     def to_dict(self) -> dict[str, object]:
-        sides = {"columns": self.columns, "right_columns": self.right_columns}
+        sides = {
+            "columns": self.columns,
+            "right_columns": self.right_columns,
+            "synonyms": self.synonyms,
+        }
         return {name: list(side) for name, side in sides.items() if side} | {"kind": str(self.kind)}
+
+    def cleaned(
+        self, cells: Texts, usual: bool | None = None, *, firm: bool = True, places: bool = False
+    ) -> tuple[Texts, bool | None]:
+        """As its type cleans them, with the first of each set of `synonyms` put for the others."""
+        values, usual = self.type.cleaned(cells, usual, firm=firm, places=places)
+        return values.replace_words(
+            _forms(self.type, self.synonyms, places)
+        ) if self.synonyms else values, usual
 
     def on_both_sides(self) -> "Field":
         """The same field, for a link whose right table has the left one's headers."""
@@ -88,9 +105,15 @@ class Field:
         return pl.select(joined).to_series()
 
 
-def heads_people(header: str) -> bool:
-    """Whether a header says that its column is part of a person's name."""
-    return re.search(_PERSONAL, header.lower()) is not None
+@lru_cache(maxsize=32)
+def _forms(kind: FieldType, synonyms: tuple[tuple[str, ...], ...], places: bool) -> Forms:
+    every = iter(kind.cleaned(texts_of(list(chain(*synonyms))), places=places)[0].to_list())
+    forms: dict[str, str] = {}
+    for own in synonyms:
+        members = list(filter(None, islice(every, len(own))))
+        for member in members:
+            forms.setdefault(member, forms.get(members[0], members[0]))
+    return Forms(forms)
 
 
 def which(fields: Sequence[Field], behaves: Callable[[FieldType], bool]) -> Bools:

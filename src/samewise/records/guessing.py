@@ -1,33 +1,43 @@
 """Guess the fields of a whole job, where one column's type can depend on the others'."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 
 import polars as pl
 
 from samewise.core.errors import InputError
 from samewise.core.text.folding import header_words
+from samewise.core.things import Thing
 from samewise.geo.positions import position_choices, position_columns
 from samewise.kinds import Column, Kind
 from samewise.records.alignment import align_fields
+from samewise.records.choice import Choice
 from samewise.records.field import Field, position_of
+from samewise.records.keys import shared_keys
+from samewise.records.things import guess_thing, in_the_light_of
 from samewise.tables import require_columns
 
-_SIDES = ("columns", "right_columns")
+_AREA = r"\b(city|town|state|county|country|region|suburb|locality|ort|stadt|ville|ciudad|citta)\b"
 
 
 def infer_fields(table: pl.DataFrame, names: Sequence[str]) -> list[Field]:
     """Give one field for each of the named columns of a table that is to be deduplicated."""
-    columns = (Column.of(table, name) for name in names)
-    return [
-        ignored(own.name) if own.is_row_key() else Field(kind=own.type.name, columns=(own.name,))
-        for own in columns
-    ]
+    return [_field_of(Column.of(table, name)) for name in names]
+
+
+def _field_of(column: Column, *, wanted: bool = False) -> Field:
+    if column.is_row_key() and not wanted:
+        return ignored(column.name)
+    return Field(
+        kind=(column.compared_type if wanted else column.type).name, columns=(column.name,)
+    )
 
 
 def ignored(column: str, side: int = 0) -> Field:
-    return Field(kind=Kind.IGNORE, **{_SIDES[side]: (column,)})
+    return Field(kind=Kind.IGNORE, columns=(column,) * (1 - side), right_columns=(column,) * side)
 
 
 def all_together(fields: Sequence[Field]) -> Field:
@@ -38,34 +48,70 @@ def all_together(fields: Sequence[Field]) -> Field:
 def complete_fields(
     tables: Sequence[pl.DataFrame],
     given: Sequence[Field],
-    set_aside: Sequence[Collection[str | None]],
+    choice: Choice,
+    thing: Thing | None = None,
     files: Sequence[Sequence[str]] = (),
-) -> list[Field]:
-    """The `given` fields, then guesses for every other column not `set_aside` in its table.
+) -> tuple[list[Field], Thing]:
+    """The `given` fields, then guesses for every other column that is not set aside; and the thing.
 
     `files` lists the columns of each file, where one table was stacked from several.
     """
-    names = []
+    given = [kept for field in given for kept in _chosen(field, choice)]
+    names, unwanted = [], []
     for side, table in enumerate(tables):
         taken = [name for field in given for name in field.side(side)]
         require_columns(table, taken)
         if repeated := [name for name in taken if taken.count(name) > 1]:
             raise InputError(f"The column {repeated[0]!r} is named twice in the fields.")
-        names.append([name for name in table.columns if name not in {*taken, *set_aside[side]}])
+        free = [name for name in table.columns if name not in {*taken, *choice.set_aside[side]}]
+        names.append([name for name in free if name not in choice.left_out[side]])
+        unwanted += [ignored(name, side) for name in free if name in choice.left_out[side]]
     placed = _position(tables, names, given)
     names = [
         [n for n in own if not any(n in f.side(s) for f in placed)] for s, own in enumerate(names)
     ]
+    column = cache(lambda side, name: Column.of(tables[side], name))
+
+    def sides(field: Field) -> list[Column]:
+        return [
+            column(side, own[0]) if len(own) == 1 else Column.joined(own, field.text(table, side))
+            for side, table in enumerate(tables)
+            if (own := field.side(side))
+        ]
+
+    columns = [[column(side, name) for name in own] for side, own in enumerate(names)]
+    keys: list[Field] = []
     if len(tables) == 2:
-        guessed = align_fields(tables, names)
-        for side, own in enumerate(names):
+        keys = shared_keys(tables, columns, choice)
+        columns = [
+            [c for c in own if not any(c.name in k.side(s) for k in keys)]
+            for s, own in enumerate(columns)
+        ]
+        guessed = align_fields(columns, choice)
+        if keys:  # Then a row's own details would only hide that its key has many rows.
+            guessed = [field for field in guessed if field.columns and field.right_columns]
+        for side, own in enumerate(columns):
             used = {name for field in guessed for name in field.side(side)}
-            guessed += [ignored(name, side) for name in own if name not in used]
+            guessed += [ignored(c.name, side) for c in own if c.name not in used]
     else:
-        guessed = _join_files(tables[0], infer_fields(tables[0], names[0]), files)
+        guessed = [_field_of(own, wanted=choice.explicit) for own in columns[0]]
+        guessed = _join_files(partial(column, 0), guessed, files)
     if any(field.type.names and field.names_people for field in (*given, *guessed)):
         guessed = [replace(f, kind=Kind.TEXT) if _is_title(f) else f for f in guessed]
-    return _with_a_name(tables, [*given, *guessed, *placed], len(given))
+    guessed = _with_a_name(tables, [*given, *guessed, *placed], len(given))[len(given) :]
+    thing = thing or guess_thing([*given, *guessed], sides, len(tables))
+    return [*given, *keys, *in_the_light_of(thing, guessed, given, sides), *unwanted], thing
+
+
+def _chosen(field: Field, choice: Choice) -> list[Field]:
+    """A config's field gives way to a choice of columns that goes against it."""
+    left_out = [
+        name in own for side, own in enumerate(choice.left_out) for name in field.side(side)
+    ]
+    if field.type.compared:
+        repaired = any((a in field.columns) != (b in field.right_columns) for a, b in choice.pairs)
+        return [] if any(left_out) or repaired else [field]
+    return [] if choice.explicit else [field]
 
 
 def _position(
@@ -77,7 +123,7 @@ def _position(
         chosen = [position_columns(table, own) for table, own in zip(tables, names, strict=True)]
     fields = []
     if chosen and all(chosen):
-        fields.append(Field(kind=Kind.POSITION, **dict(zip(_SIDES, chosen, strict=False))))
+        fields.append(Field(kind=Kind.POSITION, columns=chosen[0], right_columns=(*chosen, ())[1]))
     for side, (table, own) in enumerate(zip(tables, names, strict=True)):
         rest = [name for name in own if not (fields and name in chosen[side])]
         others = dict.fromkeys(chain(*position_choices(table, rest)))
@@ -95,10 +141,13 @@ def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int
     """Where no header announces a name, take the first guessed text varied enough to be one."""
     if any(field.type.names for field in fields):
         return fields
+    addressed = any(field.type.postal for field in fields)
     variety = {
         at: min(field.text(table, side).n_unique() for side, table in enumerate(tables))
         for at, field in enumerate(fields)
-        if at >= first and field.kind in (Kind.TEXT, Kind.LONG_TEXT)
+        if at >= first
+        and field.kind in (Kind.TEXT, Kind.LONG_TEXT)
+        and not (addressed and re.search(_AREA, " ".join(header_words(field.label))))
     }
     least = max(max(variety.values(), default=0) / 3, min(table.height for table in tables) / 50)
     chosen = next((at for at in variety if variety[at] >= least), None)
@@ -106,7 +155,7 @@ def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int
 
 
 def _join_files(
-    table: pl.DataFrame, fields: list[Field], files: Sequence[Sequence[str]]
+    column: Callable[[str], Column], fields: list[Field], files: Sequence[Sequence[str]]
 ) -> list[Field]:
     """Make one field of the columns that different files head differently."""
     for number, own in enumerate(files[1:], 1):
@@ -114,7 +163,7 @@ def _join_files(
         unmet = {f.columns[0]: f for f in fields if not set(f.columns) & set(own)}
         old = [name for name in unmet if name in earlier]
         new = [f.columns[0] for f in fields if f.columns[0] in set(own) - earlier]
-        for paired in align_fields([table, table], [old, new]):
+        for paired in align_fields([list(map(column, old)), list(map(column, new))]):
             if paired.columns and paired.right_columns:
                 columns = [n for name in paired.columns for n in unmet[name].columns]
                 joined = Field(kind=paired.kind, columns=(*columns, *paired.right_columns))

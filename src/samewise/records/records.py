@@ -32,9 +32,7 @@ class Records(ValueTable):
     of_row: Ints  # int32: the record that each input row became
     first_row: Ints  # One of the rows of each record.
     copies: Ints  # The number of rows in each record.
-    side: Ints  # int8: 1 for the records of a link's right table
     codes: Ints  # int32 (records, fields): value numbers, -1 for a blank
-    bounds: Ints  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
     packed: Packed  # The text of each value.
     counts: Ints  # The number of records that hold each value.
     idf: Floats  # float32: minus the log of that count's share
@@ -179,7 +177,7 @@ def _intern_field(
     for side, table in enumerate(tables):  # Each table may write dates and numbers its own way.
         cells = texts_of(field.text(table, side))
         distinct = texts_of(cells.distinct())
-        cleaned.append((cells, distinct, *field.type.cleaned(distinct, places=places)))
+        cleaned.append((cells, distinct, *field.cleaned(distinct, places=places)))
     values = sorted_values(joined([texts for _, _, texts, _ in cleaned]), field.type)
     codes = [
         np.append(texts.places(values), np.int32(-1))[cells.places(distinct)]

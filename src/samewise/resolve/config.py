@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Any, ClassVar, cast
 
 from samewise.core.errors import InputError, cause_of
 from samewise.core.locations import Database, File, locate
+from samewise.core.things import PLURALS
 from samewise.records import Field
 from samewise.resolve.methods.presets import PRESETS
 from samewise.resolve.settings import Settings, Side
 from samewise.tables import replacing
 
-VERSION = 1
+VERSION = 2
 _DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
     "both": (True, True),
     "left": (True, False),
@@ -22,13 +24,12 @@ _DUPLICATE_FREE: dict[Side, tuple[bool, bool]] = {
     "neither": (False, False),
 }
 
-_FILES = ("categories", "city_structure")
+_FILES = ("categories", "city_structure", "synonyms")
 
 
 class Config(Settings, eq=True, repr=True):
     """Whatever is `None`, and the kind of any column not in `fields`, is guessed."""
 
-    people: bool | None = None
     keys: tuple[tuple[str, str], ...] | None = None  # Pairs of fields, each named by a column.
     fields: tuple[Field, ...] = ()
 
@@ -49,6 +50,8 @@ class Config(Settings, eq=True, repr=True):
             raise InputError("A least precision chooses the threshold. Give one or the other.")
         if self.method not in (None, *PRESETS):
             raise InputError(f"method must be one of {', '.join(PRESETS)}, not {self.method!r}.")
+        if self.thing not in (None, *PLURALS):
+            raise InputError(f"thing must be one of {', '.join(PLURALS)}, not {self.thing!r}.")
         if self.duplicate_free not in (None, *_DUPLICATE_FREE):
             raise InputError(
                 f"duplicate_free must be one of {', '.join(_DUPLICATE_FREE)}, "
@@ -85,6 +88,14 @@ class Config(Settings, eq=True, repr=True):
             temporary.write_text("\n".join([*lines, ""]), encoding="utf-8")
 
     @classmethod
+    def from_dict(cls, settings: Mapping[str, Any]) -> "Config":
+        """Take the settings that a file could hold."""
+        try:
+            return config_from(settings)
+        except ValueError as error:
+            raise InputError(f"In the config: {_flaw(cause_of(error))}") from None
+
+    @classmethod
     def load(cls, path: str | PathLike[str]) -> "Config":
         """A relative file name starts from the folder of the config."""
         path = locate(path)
@@ -105,11 +116,15 @@ class Config(Settings, eq=True, repr=True):
             raise InputError(f"In the config {path}: {_flaw(cause_of(error))}") from None
 
 
-def config_from(saved: dict[str, Any]) -> Config:
+def config_from(saved: Mapping[str, Any]) -> Config:
     """Raise pydantic's `ValueError` for what no config could hold."""
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Config).validate_json(json.dumps(saved, default=str), strict=True)
+    saved = dict(saved)
+    if isinstance(saved.get("people", 0), bool | None):  # All that version 1 knew of the thing.
+        saved.setdefault("thing", {True: "person", False: "other"}.get(saved.pop("people")))
+    text = json.dumps(saved, default=lambda v: v.to_dict() if isinstance(v, Field) else str(v))
+    return TypeAdapter(Config).validate_json(text, strict=True)
 
 
 def _flaw(error: Any) -> str:
@@ -138,7 +153,8 @@ def _toml(value: object) -> str:
     import tomli_w
 
     if isinstance(value, Field):
-        return "{" + ", ".join(f"{k} = {_toml(v)}" for k, v in value.to_dict().items()) + "}"
+        own = replace(value, synonyms=()).to_dict()  # The config names their file.
+        return "{" + ", ".join(f"{k} = {_toml(v)}" for k, v in own.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml, value)) + "]"
     return tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip("\n")

@@ -108,7 +108,14 @@ class Local:
         score = partial(scores.scorer.probability, records)
         scored = ScoredPairs(scores.candidates, scores.probability, score)
         return find_clusters(
-            records, scored, threshold, self.constraints, self.answers, ranks, transitive=transitive
+            records,
+            scored,
+            threshold,
+            self.constraints,
+            self.answers,
+            ranks,
+            transitive=transitive,
+            firm=scores.scorer.firm_fields(records.fields),
         )
 
     def link(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from samewise.core.errors import InputError, cause_of
+from samewise.core.things import Thing
 from samewise.core.wording import shown_header
 from samewise.geo.hierarchy import Hierarchies, Hierarchy
 from samewise.kinds import UnknownKind
@@ -22,7 +23,7 @@ from samewise.resolve.methods.zheng.scorer import ZhengScorer
 from samewise.tables import replacing
 
 FORMAT = "samewise model"
-VERSION = 1
+VERSION = 2
 _FREQUENCIES = ("records", "values", "words", "slack")  # The file's names for its parts.
 _KINDS: list[type[Scorer]] = [LinearScorer, TreeScorer, MarlinScorer, SumScorer, ZhengScorer]
 _SCORERS = {scorer.name: scorer for scorer in _KINDS}
@@ -33,7 +34,7 @@ class Model:
     """All that was learned from a table, for use on others with the same columns."""
 
     fields: tuple[Field, ...]
-    people: bool
+    thing: Thing
     threshold: float
     matches: int  # The matching pairs, found or labelled, that it learned from.
     frequencies: Frequencies
@@ -51,7 +52,7 @@ class Model:
             "format": FORMAT,
             "version": VERSION,
             "fields": [field.to_dict() for field in self.fields],
-            "people": self.people,
+            "thing": self.thing,
             "threshold": self.threshold,
             "matches": self.matches,
             "method": self.method,
@@ -100,7 +101,7 @@ def model_from_json(text: str) -> Model:
         raise ValueError("these are not counts of answers")
     return Model(
         fields=fields,
-        people=saved.people,
+        thing=saved.thing or ("person" if saved.people else "other"),
         threshold=saved.threshold,
         matches=saved.matches,
         frequencies=frequencies,

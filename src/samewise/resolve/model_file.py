@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict
 from pydantic import Field as Bounds
 
+from samewise.core.things import Thing
 from samewise.records import Field
 from samewise.resolve.methods.presets import Method
 
@@ -78,7 +79,8 @@ class Header(_Part):
 
 class SavedModel(Header):
     fields: tuple[Field, ...]
-    people: bool
+    thing: Thing | None = None
+    people: bool = False  # All that version 1 knew of the thing.
     threshold: Annotated[float, Bounds(gt=0, le=1)]
     matches: _Count
     method: Method

@@ -18,7 +18,7 @@ from samewise.records import Field, Records
 from samewise.records.frequencies import Frequencies
 from samewise.resolve.blocking.sorted_keys import Key, choose_keys
 from samewise.resolve.cluster.assignment import Multiplicities, find_multiplicities
-from samewise.resolve.compare.field_profile import are_people, has_variants
+from samewise.resolve.compare.field_profile import has_variants
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job
 from samewise.resolve.learn.held_out import MIN_OF_EACH_ANSWER, HeldOut
@@ -107,10 +107,8 @@ def prepare(job: Job, stages: Stages[Table, Candidates, Any, Any]) -> Prepared[T
     records, keys = clean(job, stages)
     with advancing("Finding candidates"):
         candidates = stages.block(records, keys)
-    if (people := job.config.people) is None:
-        people = job.model.people if job.model else are_people(stages.sample(records))
     labelled = None if job.model else stages.training_pairs(records, candidates)
-    return Prepared(records, keys, people, candidates, labelled)
+    return Prepared(records, keys, job.people, candidates, labelled)
 
 
 def fit(
@@ -130,31 +128,27 @@ def fit(
         with advancing("Learning"):
             learned = stages.learn(prepared, job.method)
     scores = stages.score(prepared.records, prepared.candidates, learned.scorer)
-    scores, multiplicities = weigh(job, stages, scores, learned.scorer, people=prepared.people)
+    scores, multiplicities = weigh(job, stages, scores, learned.scorer)
 
     if given:
         threshold = _asked_threshold(job, given.held_out) or given.threshold
         hierarchies = job.listings.hierarchies
-        model = replace(
-            given, people=prepared.people, threshold=float(threshold), hierarchies=hierarchies
-        )
+        model = replace(given, threshold=float(threshold), hierarchies=hierarchies)
     else:
         frequencies = stages.frequencies(prepared.records)
         model = _model(job, prepared, learned, frequencies, stages.probabilities(scores))
     fields = job.fields
     keys = tuple((fields[a].columns[0], fields[b].columns[0]) for a, b in prepared.keys)
-    config = replace(
-        job.config, threshold=model.threshold, min_precision=None, people=model.people, keys=keys
-    )
+    config = replace(job.config, threshold=model.threshold, min_precision=None, keys=keys)
     return Fitted(config, model, prepared.keys, prepared.labelled, multiplicities), scores
 
 
 def weigh(
-    job: Job, stages: Stages[Any, Any, Scores, Any], scores: Scores, scorer: Scorer, *, people: bool
+    job: Job, stages: Stages[Any, Any, Scores, Any], scores: Scores, scorer: Scorer
 ) -> tuple[Scores, Multiplicities | None]:
     if not job.link:
         return scores, None
-    variants, free = has_variants(job.fields, people=people), job.config.free_of_duplicates
+    variants, free = has_variants(job.fields, people=job.people), job.config.free_of_duplicates
     competing = job.preset.calibrated and not scorer.sees_runners_up
     find = partial(find_multiplicities, variants=variants, free=free)
     return stages.assign(scores, find if competing else None)
@@ -184,7 +178,7 @@ def _model(
     threshold = float(threshold or choose_threshold(probability))
     return Model(
         fields=tuple(job.fields),
-        people=prepared.people,
+        thing=job.thing,
         threshold=threshold,
         matches=int(max(np.count_nonzero(probability >= min(threshold, 0.5)), match.sum())),
         frequencies=frequencies,

@@ -77,7 +77,7 @@ class Run(Trained):
         job.check_answers(answers)
         stages: Stages[Any, Any, Any, RowClusters | RowLinks] = Local.of(job)
         run = replace(self, job=job)
-        run, found = pipeline.weigh(job, stages, run, self.scorer, people=self.model.people)
+        run, found = pipeline.weigh(job, stages, run, self.scorer)
         run = replace(run, multiplicities=found)
         return replace(run, decided=pipeline.decide(job, stages, run, run))
 

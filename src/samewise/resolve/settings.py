@@ -5,6 +5,7 @@ from typing import Literal
 
 from samewise.core.locations import FilePath
 from samewise.core.options import Options, flag, option, repeated
+from samewise.core.things import Thing
 from samewise.resolve.methods.presets import Method
 
 Side = Literal["both", "left", "right", "neither"]
@@ -29,6 +30,10 @@ class Cutoff(Options):
 
 
 class Matching(Ids, Cutoff):
+    thing: Thing | None = option("What a row is. Default: guessed.")
+    on: Sequence[str] = repeated("Compare only these; in a link also LEFT=RIGHT.", "COLUMN")
+    ignore: Sequence[str] = repeated("Compare all but these.", "COLUMN")
+    synonyms: FilePath | None = option("Words or names that mean the same, a set a line.", "FILE")
     min_precision: float | None = option("Choose the threshold by its precision on labels.", "P")
     categories: FilePath | None = option("A tree of categories: category, parent.", "FILE")
 

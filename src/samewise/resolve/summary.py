@@ -1,6 +1,7 @@
 """What a job did and how far to trust it, in words."""
 
 import dataclasses
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from samewise.core.arrays import Bools
+from samewise.core.things import PLURALS
 from samewise.core.wording import count_of, shown_header
 from samewise.records import Field
 from samewise.resolve.cluster.rows import RowLinks
@@ -127,7 +129,7 @@ def _details(job: Job, found: Findings) -> dict[str, str]:
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
         "Ignored": ", ".join(dict.fromkeys(_ignored(job, field) for field in ignored)),
-        "Taken as": "people, who may move house" if found.model.people else "",
+        "Taken as": _taken_as(job),
         "Searched": f"{count_of(found.pairs, 'pair')}, by {_searches(job, found)}",
         "Labels": _labels(job),
         "Method": job.method if job.method != "default" else "",
@@ -135,6 +137,17 @@ def _details(job: Job, found: Findings) -> dict[str, str]:
         "Estimated": _estimate(found),
     }
     return {name: text for name, text in details.items() if text}
+
+
+def _taken_as(job: Job) -> str:
+    """Events hold the name of something else, which may be what the user wants matched."""
+    names = [field.columns[0] for field in job.fields if field.type.names and field.columns]
+    items = job.thing == "product" and any(field.type.issued for field in job.fields)
+    text = "single items" if items else PLURALS[job.thing]
+    if names and (items or job.thing == "event"):
+        on = " ".join(f"--on {shlex.quote(shown_header(name))}" for name in names)
+        return f"{text}; to match what they name instead, add {on}"
+    return text
 
 
 def _searches(job: Job, found: Findings) -> str:
@@ -182,9 +195,10 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
             f"The probabilities of {job.method} only rank the pairs. "
             "If different things were matched, raise the threshold."
         )
-    if matches and len(job.fields) == 1:
+    keyed = any(field.type.issued for field in job.fields)
+    if matches and len(job.fields) == 1 and not keyed:
         doubts.append("With one column, different things that share a name cannot be told apart.")
-    elif matches and not any(field.type.names for field in job.fields):
+    elif matches and not keyed and not any(field.type.names for field in job.fields):
         doubts.append("No column looks like a name, so things that share details may be merged.")
     if 0 < matches < _FEW_MATCHES and job.model is None and not job.answers:
         doubts.append("There were too few matches to learn much from, so general rules decided.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from samewise.core.arrays import Floats, Ints
 from samewise.core.kernels import inlined, kernel
-from samewise.similarity.words import NO_DISCOUNT, Discount, Words
+from samewise.similarity.words import NO_DISCOUNT, Discount, Words, initials_hash, word_hash
 
 
 class Overlap(IntEnum):
@@ -20,7 +20,8 @@ class Overlap(IntEnum):
 
 
 # How a field is searched: its words exactly, loosely in other fields, or loosely in its own too.
-EXACTLY, AS_CODE, LOOSELY = range(3)
+# SQUEEZED also finds a word by its consonants, as PPTY does "property", and an acronym.
+EXACTLY, AS_CODE, LOOSELY, SQUEEZED = range(4)
 # The credit for a word that is found in another form.
 TYPO, NICKNAME, INSIDE, SHORTENED, STEM = 0.8, 0.8, 0.8, 0.6, 0.4
 HALVING = 2  # Neighbours, beyond the first, that must hold a word to halve its weight.
@@ -28,6 +29,8 @@ MAX_SEARCHED = 128  # Words of a record that loose searches read.
 
 _START, _LENGTH, _LETTERS, _FIRST, _WORD = range(5)
 _IN_RECORD, _IN_FIELD = 1, 2
+_A = ord("a")
+_VOWELS = sum(1 << ord(vowel) - _A for vowel in "aeiou")
 
 
 def word_overlap(
@@ -98,7 +101,7 @@ def _overlap(
                 if credit == 0 and search[field] != EXACTLY:
                     letters, first = shapes[word, _LETTERS], shapes[word, _FIRST]
                     low, high = bounds[field], bounds[field + 1]
-                    loosely, named = search[field] == LOOSELY, families[word, 0] >= 0
+                    loosely, named = search[field] >= LOOSELY, families[word, 0] >= 0
                     for other in range(0 if length > 3 else low, count if length > 3 else high):
                         own = loosely and low <= other < high
                         longer = listed[_LENGTH, other] - length
@@ -121,6 +124,9 @@ def _overlap(
                             if missing == 0 and longer > 0 and (own or number):
                                 inside = _inside(chars, start, length, at_other, longer, number)
                                 credit = max(credit, inside)
+                        if own and search[field] == SQUEEZED and listed[_FIRST, other] == first:
+                            at_other = listed[_START, other]
+                            credit = max(credit, _squeezed(chars, start, length, at_other, longer))
                         if own and named and _one_family(families, word, listed[_WORD, other]):
                             credit = max(credit, NICKNAME)
                 weight = idf[word]
@@ -133,6 +139,8 @@ def _overlap(
                     lost_number = max(lost_number, weight * number)
                 else:
                     found_number = max(found_number, weight * credit * number)
+            if search[field] == SQUEEZED and theirs >= 0 and _acronym(words, value, theirs):
+                found, lost, lost_number = max(found, INSIDE * total), 0.0, 0.0
             for at in range(their_start, their_stop):
                 held[ids[at]] = _IN_RECORD
             for measure, amount in enumerate((total, found, lost, lost_number, found_number)):
@@ -143,6 +151,28 @@ def _overlap(
             if value >= 0:
                 for at in range(starts[value], starts[value + 1]):
                     held[ids[at]] = 0
+
+
+@inlined
+def _acronym(words: Words, a: int, b: int) -> bool:
+    """Whether one value is a single word that holds the other's initials."""
+    short, long = (a, b) if words.starts[a + 1] - words.starts[a] == 1 else (b, a)
+    alone = words.starts[short + 1] - words.starts[short] == 1
+    return alone and word_hash(words, words.ids[words.starts[short]], 0) == initials_hash(
+        words, long
+    )
+
+
+@inlined
+def _squeezed(chars: Ints, start: int, length: int, other: int, longer: int) -> float:
+    """Whether the shorter word is the other's first letter and some of its consonants, in order."""
+    short, long = (start, other) if longer > 0 else (other, start)
+    size, met = length + min(longer, 0), 1
+    for at in range(1, length + max(longer, 0)):
+        if met < size and chars[long + at] == chars[short + met]:
+            letter = chars[long + at] - _A
+            met += 0 <= letter < 26 and not _VOWELS >> letter & 1
+    return INSIDE if met == size and size >= 3 else 0.0
 
 
 @inlined

@@ -1,16 +1,24 @@
 """Values and their words as numbers, in the form that the kernels read."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Floats, Ints, runs_of
+from samewise.core.arrays import Bools, Floats, Ints, offsets_of, runs_of
+from samewise.core.kernels import inlined
 from samewise.core.text.texts import Texts
 from samewise.core.text.word_lists import given_names
 
+HASH_BASE = 1000003
 _FAMILIES_PER_NAME = 3
+_BITS = 64
+_MIN_ACRONYM = 3
+_MINOR = tuple(
+    reduce(lambda found, letter: found * HASH_BASE + ord(letter), word, 0)
+    for word in ("of", "and", "for", "the", "at", "in", "de", "du", "des", "der", "fur", "di", "la")
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,3 +88,31 @@ def words_of(rows: Interned, idfs: Floats) -> Words:
         vocabulary.contains(r"\d"),
         families[vocabulary.look_up(names)],
     )
+
+
+def word_masks(lengths: Ints, words: Texts, kept: Bools | bool = True) -> Ints:
+    """The `kept` words of runs of these `lengths`, as bits. Near numbers never share one."""
+    (chars, offsets), numbers = words.pack(), words.numbers()
+    sums = np.diff(offsets_of(chars)[offsets])
+    places = (np.where(numbers < 2**53, numbers, sums) % _BITS).astype(np.uint64)
+    masks = np.zeros(len(lengths), np.uint64)
+    np.bitwise_or.at(masks, runs_of(lengths.astype(np.int64))[0], (np.uint64(1) << places) * kept)
+    return masks
+
+
+@inlined
+def word_hash(words: Words, word: int, start: int) -> int:
+    """Carry on the hash `start` over the letters of a word."""
+    for place in range(words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]):
+        start = start * HASH_BASE + int(words.chars[place])
+    return start
+
+
+@inlined
+def initials_hash(words: Words, value: int) -> int:
+    """The `word_hash` of a value's acronym, or 0 if that would be too short to say anything."""
+    found = size = 0
+    for at in range(words.starts[value], words.starts[value + 1]):
+        if word_hash(words, words.ids[at], 0) not in _MINOR:
+            found, size = found * HASH_BASE + int(words.shapes[words.ids[at], 3]), size + 1
+    return found if size >= _MIN_ACRONYM else 0

@@ -7,8 +7,8 @@ import polars as pl
 
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.text.word_lists import given_names
+from samewise.kinds.person_name import heads_people
 from samewise.records.baskets import Baskets
-from samewise.records.field import heads_people
 from samewise.variants.cooccurrence import cooccurrence
 from samewise.variants.endings import inflections
 from samewise.variants.formatting import plain_forms

@@ -12,9 +12,9 @@ import polars as pl
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
 from samewise.core.options import takes
+from samewise.records.synonyms import read_synonyms
 from samewise.similarity.measure import Measure
 from samewise.variants.options import PairsOption, VariantMethod, VariantOptions, Way
-from samewise.variants.synonyms import read_synonyms
 
 if TYPE_CHECKING:
     from samewise.resolve.model import Model

@@ -161,3 +161,19 @@ def test_a_type_of_the_users_own_reaches_the_executors(spark, messy, monkeypatch
     local = samewise.dedupe(messy[0], model=result.model)
     assert "email (mailbox)" in str(result.summary)
     assert_same_clusters(pl.DataFrame(result.table.toArrow()), local.table)
+
+
+def test_the_thing_its_conflicts_and_the_choice_of_columns_hold(spark, messy):
+    homes = (
+        messy[0].drop_nulls().unique("street", maintain_order=True).select("last_name", "street")
+    )
+    rows = pl.concat(
+        homes.with_columns(first_name=pl.lit(given), note=pl.lit(note))
+        for given, note in (("Peter", "a"), ("Laura", "a"), ("Pete", "b"))
+    )
+    frame = spark.createDataFrame(rows.to_arrow())
+    found = samewise.dedupe(frame, ignore="note").table.toArrow()["cluster_id"].to_numpy()
+    peter, laura, pete = found.reshape(3, -1)
+    assert not (peter == laura).any() and (peter == pete).mean() > 0.95
+    found = samewise.dedupe(frame, thing="household").table.toArrow()["cluster_id"].to_numpy()
+    assert (np.ptp(found.reshape(3, -1), axis=0) == 0).mean() > 0.95

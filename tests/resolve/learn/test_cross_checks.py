@@ -10,6 +10,7 @@ import samewise
 from samewise import Config, Field
 from samewise.core.arrays import Pairs
 from samewise.kinds.measurements import Level
+from samewise.records.choice import Choice
 from samewise.records.guessing import complete_fields
 from samewise.records.records import intern
 from samewise.resolve.blocking.sorted_keys import choose_keys, information_of
@@ -54,7 +55,7 @@ def judge(table, one, other, *, people):
         for name, kind in table.schema.items()
     )
     table = pl.concat([planted, table])
-    records = intern([table], complete_fields([table], [], [set()]))
+    records = intern([table], complete_fields([table], [], Choice([()], [()]), "other")[0])
     pair = Pairs(records.of_row[:1], records.of_row[1:2])
     candidates = Pairs.join(
         [
@@ -239,20 +240,11 @@ def test_levels_of_positions_fall_with_distance():
     assert (np.diff(levels) > 0).all()
 
 
-def test_people_are_guessed_from_headers_or_given_names_unless_the_config_says(people, places):
-    names = people.select(who=pl.concat_str("first_name", "last_name", separator=" "))
-    for table, guess in ((people, True), (names, True), (places, False)):
-        for setting, taken in ((None, guess), (not guess, not guess)):
-            result = samewise.dedupe(table.head(100), config=Config(people=setting))
-            assert result.config.people is result.model.people is taken
-            assert ("Taken as" in result.summary.details) is taken
-
-
 def test_only_people_are_followed_to_a_new_home(persons):
     moved = PERSON | NEW_HOME | {"phone": "907-555-0482", "email": None}
     table = pl.concat([pl.DataFrame([PERSON, moved]), persons], how="diagonal_relaxed")
     person, thing = (
-        samewise.explain(table, pair=(1, 2), config=Config(people=people)).probability
-        for people in (True, False)
+        samewise.explain(table, pair=(1, 2), config=Config(thing=thing)).probability
+        for thing in ("person", "other")
     )
     assert person > max(thing, 0.5)

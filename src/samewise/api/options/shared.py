@@ -1,5 +1,6 @@
 """The groups of options that verbs of several jobs take."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
 from samewise.core.locations import FilePath, Sources
@@ -29,7 +30,9 @@ class Taught(Options):
 
 
 class Configured(Options):
-    config: "Config | FilePath | None" = option("Settings, which options override.", "FILE")
+    config: "Config | Mapping[str, object] | FilePath | None" = option(
+        "Settings, which options override.", "FILE"
+    )
 
 
 class Modelled(Options):

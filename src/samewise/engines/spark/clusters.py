@@ -59,6 +59,7 @@ def refine_block(
         Answers.none(len(of_row)),
         None,
         transitive=transitive,
+        firm=scorer.firm_fields(records.fields),
     )
     cluster = found.cluster[first_row]
     several = pl.Series(np.bincount(found.cluster)[cluster] > 1)

@@ -50,7 +50,7 @@ def augmented_model(run: Run) -> Model:
     copies[id] = pl.Series([f"\0copy {at}" for at in range(rows.height)])
     answers = {"yes": job.answers.yes, "no": job.answers.no}
     labels = [job.labels_frame(own, [word] * len(own)) for word, own in answers.items() if len(own)]
-    config = replace(job.config, id=id, people=run.model.people)
+    config = replace(job.config, id=id)
     larger = dedupe_job([stack([table, pl.DataFrame(copies)])], config, None, labels)
     larger = replace(
         larger, listings=replace(larger.listings, hierarchies=job.listings.hierarchies)

@@ -11,7 +11,7 @@ from samewise.core.errors import InputError
 from samewise.core.locations import FilePath, locate
 from samewise.tables import check_writable, replacing
 
-VERSION = 1
+VERSION = 2
 WAIT_SECONDS = 600.0  # For another writer to finish.
 _APPLICATION = int.from_bytes(b"SmWs")
 _SETTINGS = (

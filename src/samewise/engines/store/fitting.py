@@ -101,7 +101,7 @@ def refit(view: View, model: Model | None, threshold: float | None) -> Summary:
 
 def _for_model(config: Config, model: Model) -> Config:
     same = [field for field in config.fields if field.type.compared] == [*model.fields]
-    return config if same else replace(config, fields=(), keys=None)
+    return replace(config if same else replace(config, fields=(), keys=None), thing=None)
 
 
 def _write(db: Connection, run: Run, old: Ints) -> None:

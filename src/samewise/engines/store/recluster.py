@@ -120,7 +120,15 @@ def _cluster(view: View, rows: Sequence[Row], pairs: Pairs, kept: Pairs) -> RowC
     score = partial(scorer.probability, records)
     scored = ScoredPairs(pairs, score(pairs), score)
     return find_clusters(
-        records, scored, model.threshold, constraints, answers, ranks, transitive=False, kept=kept
+        records,
+        scored,
+        model.threshold,
+        constraints,
+        answers,
+        ranks,
+        transitive=False,
+        firm=scorer.firm_fields(records.fields),
+        kept=kept,
     )
 
 

@@ -86,7 +86,9 @@ def _entries(
     """Sorted `term << 32 | record`, where a record is numbered by its place in `codes`."""
     held, lengths = np.bincount(codes[codes >= 0], minlength=len(texts)), np.diff(words.starts)
     size = int(held @ np.fromiter(map(len, texts), np.int64)), int(held @ lengths)
-    terms, owner, _ = list_terms(codes, words, np.array(setup.grams), size, 2**31, tally=False)
+    terms, owner, _ = list_terms(
+        setup.fields, codes, words, np.array(setup.grams), size, 2**31, tally=False
+    )
     entries = [terms.astype(np.int64) << 32 | owner, *_by_keys(setup, codes, texts)]
     if degrees is not None and may_be_places(setup.fields):
         names = codes[:, place_roles(setup.fields).names[0]]

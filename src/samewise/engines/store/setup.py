@@ -9,7 +9,7 @@ from typing import Self
 import polars as pl
 
 from samewise.core.errors import cause_of
-from samewise.engines.store.file import Connection, StoreError
+from samewise.engines.store.file import VERSION, Connection, StoreError
 from samewise.kinds import UnknownKind
 from samewise.records import Field, position_of
 from samewise.records.conventions import Conventions, conventions_from
@@ -22,7 +22,7 @@ _KEPT = (
     "entity",
     "threshold",
     "min_precision",
-    "people",
+    "thing",
     "must_agree",
     "must_differ",
     "keys",
@@ -75,6 +75,7 @@ class Setup:
             "model": self.model.to_dict(),
         }
         types = self.types.write_ipc(None).getvalue()
+        db.execute(f"PRAGMA user_version = {VERSION}")
         db.execute("DELETE FROM setup")
         db.execute(
             "INSERT INTO setup VALUES (?, ?)", (json.dumps(settings, ensure_ascii=False), types)
@@ -86,7 +87,7 @@ class Setup:
         settings, types = db.execute("SELECT settings, types FROM setup").fetchone()
         try:
             saved = json.loads(settings)
-            given = {n: saved["config"][n] for n in _KEPT} | {"fields": saved["fields"]}
+            given = saved["config"] | {"fields": saved["fields"]}
             return cls(
                 types=pl.read_ipc(BytesIO(types)),
                 config=config_from(given),

@@ -13,8 +13,9 @@ import numpy as np
 from samewise.core.arrays import Bools, Floats, Ints, Pairs, offsets_of
 from samewise.core.kernels import kernel
 from samewise.core.threads import batches, parallel_map
-from samewise.records import Field, Records
-from samewise.similarity.words import Words
+from samewise.records import Field, Records, which
+from samewise.similarity.word_overlap import SQUEEZED
+from samewise.similarity.words import Words, initials_hash, word_hash
 
 _MAX_WORDS = 40  # Of one value.
 _MAX_LETTERS_FOR_GRAMS = 20_000_000
@@ -68,7 +69,9 @@ class TermSearch:
         room = 2 * self.words + int(with_grams.any()) * self.letters
         size = (self.letters, self.words) if tally else text_size(records)
         buckets = 1 << min(max(room.bit_length(), 16), 32)
-        return list_terms(records.codes, records.words, with_grams, size, buckets, tally=tally)
+        return list_terms(
+            self.fields, records.codes, records.words, with_grams, size, buckets, tally=tally
+        )
 
     def norms(self, owner: Ints, doc_freq: Ints, count: int) -> Floats:
         """The length of each of `count` records' vectors, given the holders of its terms."""
@@ -95,6 +98,7 @@ def gram_fields(fields: Sequence[Field], letters: int) -> Bools:
 
 
 def list_terms(
+    fields: Sequence[Field],
     codes: Ints,
     words: Words,
     with_grams: Bools,
@@ -106,7 +110,8 @@ def list_terms(
     """As `TermSearch.terms`, for records of at most the `text_size` in `size`."""
     terms = np.empty(2 * size[1] + int(with_grams.any()) * size[0], np.int32)
     starts, doc_freq = np.zeros(len(codes) + 1, np.int64), np.zeros(buckets * tally, np.int32)
-    _list_terms(codes, words, with_grams, buckets - 1, terms, starts, doc_freq)
+    with_initials = which(fields, lambda kind: kind.comparator.search == SQUEEZED)
+    _list_terms(codes, words, with_grams, with_initials, buckets - 1, terms, starts, doc_freq)
     owner = np.repeat(np.arange(len(codes), dtype=np.int32), np.diff(starts))
     return terms[: starts[-1]], owner, doc_freq
 
@@ -160,6 +165,7 @@ def _list_terms(
     codes: Ints,
     words: Words,
     with_grams: Bools,
+    with_initials: Bools,
     mask: int,
     terms: Ints,
     starts: Ints,
@@ -178,14 +184,13 @@ def _list_terms(
             first = words.starts[value]
             for at in range(first, min(words.starts[value + 1], first + _MAX_WORDS)):
                 word = words.ids[at]
-                alone, joined = 0, previous
+                alone, joined = word_hash(words, word, 0), word_hash(words, word, previous)
+                if at == first and with_initials[field]:  # The first word has none to join.
+                    joined = initials_hash(words, value) or alone
                 for place in range(
                     words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]
                 ):
-                    letter = int(words.chars[place])
-                    alone = alone * 1000003 + letter
-                    joined = joined * 1000003 + letter
-                    gram = gram << 16 ^ letter  # Older letters fall off the top.
+                    gram = gram << 16 ^ int(words.chars[place])  # Older letters fall off the top.
                     seen += 1
                     if with_grams[field] and seen >= _GRAM:
                         terms[end] = gram * 0x2545F4914F6CDD1D >> 32 & mask

@@ -82,7 +82,7 @@ def near_in_order(
 ) -> Pairs:
     """Pairs at most `reach` places apart whose equal values add up to `min_idf`.
 
-    Three equal defining fields are enough too, since a very large entity makes its values common.
+    Three equal defining fields, or all that there are, are enough too, however common.
     """
     defining = np.array([field.defining for field in records.fields])
     left, right = np.empty((2, len(order) * reach), np.int32)
@@ -103,7 +103,7 @@ def _slide(
     left: Ints,
     right: Ints,
 ) -> int:
-    found = 0
+    found, enough = 0, min(3, max(defining.sum(), 1))
     for a in range(len(codes)):
         for b in range(a + 1, min(a + 1 + reach, len(codes))):
             if link and side[a] == side[b]:
@@ -113,7 +113,7 @@ def _slide(
                 if codes[a, field] == codes[b, field] and codes[a, field] >= 0:
                     shared += idf[codes[a, field]]
                     defined += defining[field]
-            if shared >= least * (1 if defined else UNDEFINED) or defined >= 3:
+            if shared >= least * (1 if defined else UNDEFINED) or defined >= enough:
                 left[found], right[found] = a, b
                 found += 1
     return found

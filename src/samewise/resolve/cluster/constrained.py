@@ -4,15 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Ints, Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
+from samewise.core.threads import batches
 from samewise.records import Records
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.closure import closure, components
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities, pairs_between
+from samewise.resolve.cluster.linkage import average_linkage
 from samewise.resolve.cluster.rows import RowClusters, cluster_rows
+from samewise.resolve.compare.comparison import compare
 
 _MAX_PAIRS_OF_PARTS = 2500  # For one pair of records.
+_MAX_CHECKED = 30  # In a cluster of more records, a few vague ones cannot sway the mean.
+_CLUSTERS_A_BATCH = 200_000
+_DENIED = 0.05  # A likelier pair has no conflict, or has one that labels have overruled.
 
 
 def find_clusters(
@@ -24,13 +30,15 @@ def find_clusters(
     ranks: Ints | None,
     *,
     transitive: bool,
+    firm: Bools,
     kept: Pairs | None = None,
 ) -> RowClusters:
     """Cluster by average linkage, or by closure if `transitive`. `constraints` are by row.
 
     An answer is about its own rows and not their identical copies, so where there are answers,
     records are split into parts. The rows' `ranks` then order the parts of a record. Average
-    linkage starts with the pairs of rows in `kept` together, which must break no rule.
+    linkage starts with the pairs of rows in `kept` together, which must break no rule. It does not
+    join two records that conflict in one of the `firm` fields.
     """
     of_row, first_row = records.of_row, records.first_row
     if ranks is not None:
@@ -51,7 +59,55 @@ def find_clusters(
         if kept is not None:
             start = components(count, Pairs.join([joins, kept.through(of_row)]))
         entities = find_entities(count, scored, threshold, constraints, start)
+        if len(
+            apart := _conflicting(records, firm, records.of_row[first_row], entities, start, scored)
+        ):
+            constraints = replace(
+                constraints, apart=Pairs.join([constraints.apart, apart]).distinct()
+            )
+            entities = _regrouped(entities, apart, scored, threshold, constraints, start)
     return cluster_rows(of_row, entities, scored, threshold)
+
+
+def _conflicting(
+    records: Records, firm: Bools, record: Ints, entities: Ints, start: Ints, scored: ScoredPairs
+) -> Pairs:
+    """The pairs in conflict that a third has joined. `record` is that of each clustered item."""
+    if not firm.any():
+        return Pairs.join([])
+    sizes = np.bincount(entities, minlength=len(entities))
+    chained = np.flatnonzero((sizes > 2) & (sizes <= _MAX_CHECKED))
+    pairs = Pairs.join(
+        own[own.left < own.right]
+        for part in batches(len(chained), _CLUSTERS_A_BATCH)
+        for own in [
+            pairs_between(entities, sizes, Pairs(chained[part], chained[part]), _MAX_CHECKED**2)[0]
+        ]
+    ).distinct()
+    pairs = pairs[start[pairs.left] != start[pairs.right]]
+    pairs = pairs[scored.ask(pairs) < _DENIED]
+    return (
+        pairs[compare(records, pairs.through(record)).conflicts[firm].sum(axis=0) > 0]
+        if len(pairs)
+        else pairs
+    )
+
+
+def _regrouped(
+    entities: Ints,
+    apart: Pairs,
+    scored: ScoredPairs,
+    threshold: float,
+    constraints: Constraints,
+    start: Ints,
+) -> Ints:
+    """Cluster again, within themselves, the entities that hold pairs to keep `apart`."""
+    broken = np.isin(entities, entities[apart.left])
+    pairs = scored.pairs
+    inside = broken[pairs.left] & (entities[pairs.left] == entities[pairs.right])
+    links, totals = pairs[inside].through(start), scored.probability[inside]
+    parted = average_linkage(start, links, totals, threshold, constraints, scored.numbers)
+    return np.where(broken, parted, entities)
 
 
 def _parts(records: Records, answers: Answers, ranks: Ints) -> tuple[Ints, Ints]:

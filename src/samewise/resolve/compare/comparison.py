@@ -1,15 +1,16 @@
 """Measure pairs of records field by field, and sort the results into levels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Ints, Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.geo.comparison import OF_PLACE, compare_places, credit_respelling, name_tests
 from samewise.kinds.measurements import Batch, Level, Measurements
-from samewise.records import Records
+from samewise.records import Field, Records, which
 from samewise.similarity.word_overlap import Overlap, word_overlap
 
 BATCH = 8192
@@ -22,6 +23,9 @@ class Comparison(Measurements):
 
     place: Floats  # As `compare_places` gives it.
     whole: Floats  # (6, pairs): like measures of all the fields together.
+    clashes: Bools  # The two values cannot both be one thing's,
+    vouches: Bools  # or agree so tellingly that a clash elsewhere may be a mistake.
+    conflicts: Bools  # The clashes of the pairs in which those outweigh the rest.
 
     @cached_property
     def of_place(self) -> dict[str, Floats]:
@@ -37,6 +41,10 @@ def compare(records: Records, pairs: Pairs) -> Comparison:
         return parts[0]
     names = [field.name for field in fields(Comparison)]
     return Comparison(**{n: np.hstack([getattr(part, n) for part in parts]) for n in names})
+
+
+def can_conflict(fields: Sequence[Field]) -> Bools:
+    return which(fields, lambda kind: kind.comparator.can_conflict)
 
 
 def grade(records: Records, compared: Comparison) -> Ints:
@@ -65,9 +73,16 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
     both = (left >= 0) & (right >= 0)
     equal = both & (left == right)
     edits, spelling, near, idf = np.zeros((4, *both.shape), np.float32)
+    clashes, vouches = np.zeros((2, *both.shape), bool)
     for at, kind in enumerate(types):
         own = both[at], equal[at], edits[at], spelling[at], near[at], overlap[:, :, at]
-        kind.comparator.measure(Batch(records, pairs, Pairs(left[at], right[at]), *own))
+        batch = Batch(records, at, pairs, Pairs(left[at], right[at]), *own)
+        kind.comparator.measure(batch)
+        if kind.comparator.can_conflict and both[at].any():
+            clashes[at], vouches[at] = (
+                kind.comparator.conflicts(batch),
+                kind.comparator.vouches(batch),
+            )
     spelling[equal], idf[equal] = 1, records.idf[left[equal]]
 
     found = overlap[Overlap.FOUND] / np.maximum(overlap[Overlap.TOTAL], 1e-6)
@@ -88,8 +103,20 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
         elsewhere=most * ~both,
         nearness=near,
         place=place,
+        clashes=clashes,
+        vouches=vouches,
+        conflicts=clashes & _outweigh(records.fields, clashes, vouches),
         whole=_whole(overlap, [not kind.prose for kind in types], records.max_idf),
     )
+
+
+def _outweigh(fields: Sequence[Field], clashes: Bools, vouches: Bools) -> Bools:
+    """An identifier counts double, and the names once in all, since one may repeat another."""
+    names = which(fields, lambda kind: kind.names)
+    balance = clashes[names].any(axis=0).astype(np.int16)
+    for at in np.flatnonzero(can_conflict(fields) & ~names).tolist():
+        balance += (clashes[at].astype(np.int16) - vouches[at]) * (1 + fields[at].type.issued)
+    return np.asarray(balance > 0)
 
 
 def _whole(overlap: Floats, short: list[bool], max_idf: float) -> Floats:

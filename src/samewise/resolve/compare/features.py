@@ -8,7 +8,7 @@ from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.geo.comparison import OF_PLACE
 from samewise.kinds.measurements import Level
 from samewise.records import Field, Records, may_be_places
-from samewise.resolve.compare.comparison import Comparison, grade
+from samewise.resolve.compare.comparison import Comparison, can_conflict, grade
 from samewise.similarity.pair_hmm import PairHmm
 
 _LONGEST_ALIGNED = 200  # Characters. Longer values are left to their words.
@@ -44,6 +44,7 @@ _OF_FIELD = {
     "variant": -1,
     "different": -1,
 }
+CONFLICTS = "contradicts"  # A feature of just the fields whose values can conflict.
 _IDFS = {"rarity", "conflict", "extra", "number_conflict", "shared_number", "nearness"}
 
 
@@ -52,7 +53,8 @@ def feature_signs(fields: Sequence[Field]) -> dict[str, int]:
     of_fields = {
         f"{at}.{name}": sign for name, sign in _OF_FIELD.items() for at in range(len(fields))
     }
-    return _OF_RECORD | of_fields | (OF_PLACE if may_be_places(fields) else {})
+    conflicts = {f"{at}.{CONFLICTS}": -1 for at in np.flatnonzero(can_conflict(fields))}
+    return _OF_RECORD | of_fields | (OF_PLACE if may_be_places(fields) else {}) | conflicts
 
 
 def pair_features(
@@ -78,7 +80,8 @@ def pair_features(
     for name in _OF_FIELD:
         values = derived[name] if name in derived else getattr(compared, name)
         rows.append(values / records.max_idf if name in _IDFS else values)
-    return np.vstack([*rows, compared.place], dtype=np.float32)
+    conflicts = compared.conflicts[can_conflict(records.fields)]
+    return np.vstack([*rows, compared.place, conflicts], dtype=np.float32)
 
 
 def word_share(features: Floats) -> Floats:

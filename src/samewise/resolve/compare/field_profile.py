@@ -58,17 +58,6 @@ def has_variants(fields: Sequence[Field], *, people: bool) -> bool:
     return not people and not may_be_places(fields)
 
 
-def are_people(records: Records) -> bool:
-    """Whether a name field is headed like a person's, or is short and often holds a given name."""
-    for field, column in zip(records.fields, _read(records), strict=True):
-        values = [words for words in column if words]
-        given = sum((records.words.families[words, 0] >= 0).any() for words in values)
-        short = sum(map(len, values)) < _TITLE_WORDS * len(values)
-        if field.type.names and (field.names_people or (short and given > 0.15 * len(values))):
-            return True
-    return False
-
-
 def _read(records: Records) -> list[list[list[int]]]:
     """For each field, the words of its value in each of a few hundred records."""
     starts, ids = records.words.starts, records.words.ids

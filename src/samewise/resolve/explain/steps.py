@@ -45,6 +45,9 @@ def field_steps(job: Job, records: Records, rows: Pairs, split: Contributions) -
         weight = float(split.fields[at, 0])
         if not compared.both[at, 0]:
             remark = "in another column" if weight else "blank"
+        elif compared.conflicts[at, 0]:
+            values = records.texts[records.codes[[pair.left[0], pair.right[0]], at]]
+            remark, runs = field.type.comparator.conflict_remark(*values), list(marked(*texts))
         elif own := field.type.comparator.remark(records, pair):
             remark = own
         elif compared.equal[at, 0]:

@@ -1,6 +1,7 @@
 """Settle which fields a job compares, from its tables, its config and any model."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,23 +10,36 @@ from samewise.core.errors import InputError
 from samewise.geo.axes import check_same_way_round
 from samewise.geo.positions import read_positions
 from samewise.records import Field
+from samewise.records.choice import choose_columns
 from samewise.records.guessing import complete_fields
+from samewise.records.synonyms import read_synonyms
 from samewise.resolve.config import Config
 from samewise.resolve.model import Model
+from samewise.tables import require_columns
 
 MAX_FIELDS = 200
 
 
-def settle_fields(
+def settled(
     tables: Sequence[pl.DataFrame],
     config: Config,
     model: Model | None,
     set_aside: Sequence[Collection[str | None]],
     files: Sequence[Sequence[str]] = (),
-) -> tuple[Field, ...]:
+) -> Config:
+    """The config with the thing, and a field for every column in place of `on` and `ignore`."""
+    if config.entity in config.on:
+        raise InputError(f"{config.entity!r} holds the known entities, so it cannot be compared.")
     if model is None:
-        fields = complete_fields(tables, config.fields, set_aside, files)
+        choice = choose_columns(tables, config.on, config.ignore, set_aside)
+        fields, thing = complete_fields(tables, config.fields, choice, config.thing, files)
+    elif config.on or config.ignore or config.thing not in (None, model.thing):
+        raise InputError(
+            "A model fixes the columns and the thing. Leave out on, ignore and thing, "
+            "or learn a new model."
+        )
     else:
+        thing = model.thing
         modelled = {(side, n) for f in model.fields for side in (0, 1) for n in f.side(side)}
         for field in config.fields:
             touches = any((side, name) in modelled for side in (0, 1) for name in field.side(side))
@@ -35,15 +49,25 @@ def settle_fields(
                     "A model fixes the fields: leave them out of the config, or learn a new model."
                 )
         try:
-            fields = complete_fields(tables, model.fields, [set(table.columns) for table in tables])
+            fields = list(model.fields)
+            for side, table in enumerate(tables):
+                require_columns(table, [name for field in fields for name in field.side(side)])
         except InputError as error:
             raise InputError(f"The table lacks a column that the model needs. {error}") from None
+    if config.synonyms is not None:
+        sets = read_synonyms(config.synonyms).group_by("set", maintain_order=True).agg("value")
+        synonyms = tuple(map(tuple, sets["value"].to_list()))
+        if model and any(field.synonyms != synonyms for field in fields if field.type.wordy):
+            raise InputError(
+                "A model keeps its own synonyms. Leave these out, or learn a new model."
+            )
+        fields = [replace(f, synonyms=synonyms) if f.type.wordy else f for f in fields]
     if (compared := sum(field.type.compared for field in fields)) > MAX_FIELDS:
         raise InputError(
             f"There are {compared:,} columns to compare, and the limit is {MAX_FIELDS}. "
             "Keep the columns that tell one thing from another."
         )
-    return tuple(fields)
+    return replace(config, fields=tuple(fields), thing=thing, on=(), ignore=())
 
 
 def mirrored(fields: Sequence[Field], right_columns: set[str]) -> tuple[Field, ...]:

@@ -17,7 +17,7 @@ from samewise.records import Field, Listings
 from samewise.records.listings import yellow_page_column, yellow_page_rows
 from samewise.resolve.cluster.constraints import Constraints, constraint_codes
 from samewise.resolve.config import Config
-from samewise.resolve.job.fields import check_positions, mirrored, require_pairing, settle_fields
+from samewise.resolve.job.fields import check_positions, mirrored, require_pairing, settled
 from samewise.resolve.job.settled import Job
 from samewise.resolve.labels.files import read_answers
 from samewise.resolve.labels.names import RowNames
@@ -51,7 +51,8 @@ def dedupe_job(
     entity = _entities([table], config, model)
     aside = {*id_names, *config.must_differ, config.entity}
     aside.add(yellow_page_column(config.yellow_pages, sources))
-    fields = settle_fields([table], config, model, [aside], [frame.columns for frame in inputs])
+    config = settled([table], config, model, [aside], [frame.columns for frame in inputs])
+    fields = config.fields
     check_positions(table, inputs, sources, fields)
     names = RowNames(table=table, ids=ids, sources=sources, numbered=None in id_names)
     codes_of = partial(_codes, table)
@@ -59,7 +60,7 @@ def dedupe_job(
         tables=(table,),
         ids=ids,
         id_names=id_names,
-        config=replace(config, fields=fields),
+        config=config,
         constraints=Constraints(
             agree=tuple(map(codes_of, config.must_agree)), differ=tuple(differ)
         ),
@@ -88,7 +89,8 @@ def link_job(
     entity = _entities([left, right], config, model)
     marker = yellow_page_column(config.yellow_pages, _SIDES)
     aside = [{left_id, config.entity, marker}, {right_id, config.entity, marker}]
-    fields = settle_fields([left, right], config, model, aside)
+    config = settled([left, right], config, model, aside)
+    fields = config.fields
     require_pairing(fields)
     names = (
         RowNames(table=left, ids=[left_ids], numbered=left_id is None, called="the left table"),
@@ -105,7 +107,7 @@ def link_job(
         tables=(left, right),
         ids=(left_ids, right_ids),
         id_names=(left_id, right_id),
-        config=replace(config, fields=fields),
+        config=config,
         constraints=Constraints(agree=tuple(map(codes_of, config.must_agree))),
         model=model,
         names=names,
@@ -129,7 +131,7 @@ def _listings(
         with suppress(InputError):  # These inputs need not have the model's column or source.
             yellow = yellow_page_rows(model.yellow_pages, inputs, sources)
     kept = model.hierarchies if model else Hierarchies()
-    read = {name: Hierarchy.read(file) for name, file in config.files.items()}
+    read = {name: Hierarchy.read(file) for name, file in config.files.items() if name != "synonyms"}
     return Listings(
         tables=tables,
         fields=fields,

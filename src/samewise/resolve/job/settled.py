@@ -9,6 +9,7 @@ import polars as pl
 
 from samewise.core.arrays import Ints, Pairs, offsets_of
 from samewise.core.errors import InputError
+from samewise.core.things import Thing
 from samewise.records import Field, Listings, Records
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.blocking.sources import Search
@@ -59,6 +60,15 @@ class Job:
     @property
     def method(self) -> Method:
         return self.model.method if self.model else self.config.method or "default"
+
+    @property
+    def thing(self) -> Thing:
+        assert self.config.thing, "it is settled with the fields"
+        return self.config.thing
+
+    @property
+    def people(self) -> bool:
+        return self.thing == "person"
 
     @property
     def preset(self) -> Preset:

@@ -27,7 +27,11 @@ _MAX_WITNESSES = 16  # The fields whose weights a check refits.
 _MAX_COUPLED = 6  # Those of them whose agreeing together may count for less.
 _MIN_CLAIM = -5.0  # Weaker pairs are so many that they would bend the fit away from the rest.
 _CASES = 8000
-_SURE = 4.0
+SURE = 4.0
+_WHOLE = 0.99
+_WAYS_WITH_SLIPS, _MIN_SPELLING = 4, 0.7
+_OWN_DETAILS = 2  # Beside the name, such as a middle name and an age.
+_PAST_CHANCE = 3.0  # Nats: about one row in twenty has such a namesake.
 # The levels of true matches in a typical field.
 _USUAL_M = np.array([0.55, 0.16, 0.08, 0.04, 0.03, 0.007, 0.03, 0.007, 0.02, 0.02, 0.056])
 
@@ -87,8 +91,11 @@ def checked_log_odds(
         unlike = evidence.levels[records.geo.places.name_field] == Level.DIFFERENT
         place = compared.of_place
         unlike = (unlike | (place["other_word"] > 0)) & ~reached
-        log_odds = np.where(unlike | (place["part"] > 0), np.minimum(log_odds, -_SURE), log_odds)
-    return np.where(_plainly_same(study), np.maximum(log_odds, _SURE), log_odds)
+        log_odds = np.where(unlike | (place["part"] > 0), np.minimum(log_odds, -SURE), log_odds)
+    if len(fields) == 1 and fields[0].type.identifying and not fields[0].type.wordy:
+        # With nothing else to go by, a slip cannot be told from another number or mailbox.
+        log_odds = np.where(compared.found_most[0] >= _WHOLE, log_odds, -SURE)
+    return np.where(_plainly_same(study, compared.spelling), np.maximum(log_odds, SURE), log_odds)
 
 
 def _same_house(study: _Study) -> Bools:
@@ -100,7 +107,7 @@ def _same_house(study: _Study) -> Bools:
     return np.asarray(same & evidence.agrees[addresses].any(axis=0))
 
 
-def _plainly_same(study: _Study) -> Bools:
+def _plainly_same(study: _Study, spelling: Floats) -> Bools:
     """The pairs that are one thing whatever the rates say."""
     records, sample, profile, evidence = study.records, study.sample, study.profile, study.evidence
     identical = (records.codes[sample.pairs.left] == records.codes[sample.pairs.right]).all(axis=1)
@@ -115,7 +122,20 @@ def _plainly_same(study: _Study) -> Bools:
     plain = (
         reachable & equal[profile.names].all(axis=0) & ~against.any(axis=0) & profile.names.any()
     )
-    return np.asarray(identical | plain)
+    # Or all of those and more, each but for a slip.
+    near = equal | (spelling >= _MIN_SPELLING)
+    slipped = (
+        near[ways | (profile.defining & ~profile.names)].sum(axis=0) >= _WAYS_WITH_SLIPS
+    ) & profile.names.any()
+    plain |= slipped & near[profile.names].all(axis=0) & ~(against & ~near).any(axis=0)
+    # A person's own details travel with them: enough of those are one person at any address.
+    own = profile.names | which(records.fields, lambda kind: kind.personal)
+    rare = (evidence.surprise * equal)[own].sum(axis=0) >= records.max_idf + _PAST_CHANCE
+    rare &= equal[own & ~profile.names].sum(axis=0) >= _OWN_DETAILS
+    plain |= rare & equal[profile.names].all(axis=0) & ~evidence.differs[own].any(axis=0)
+    issued = equal[which(records.fields, lambda kind: kind.issued)].any(axis=0)
+    issued &= ~evidence.differs[profile.names].all(axis=0) | ~profile.names.any()
+    return np.asarray(identical | plain | issued)
 
 
 def _check(study: _Study, field: int) -> Floats:
@@ -144,7 +164,7 @@ def _check(study: _Study, field: int) -> Floats:
     )
     # Where the others claim little, matches are too few to count, and the claim stands.
     upheld = np.maximum(coefficients.astype(np.float32) @ features, np.minimum(claimed, -2))
-    upheld = np.minimum(upheld, np.maximum(claimed + 4, _SURE))
+    upheld = np.minimum(upheld, np.maximum(claimed + 4, SURE))
     log_odds = upheld + _own_weight(study, field, sigmoid(upheld), m_probability, u_probability)
     spoken_for = profile.overlapping[field].sum() > 1
     return np.where(present | ~spoken_for, log_odds, np.nan)

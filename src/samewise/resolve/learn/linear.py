@@ -6,12 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Pairs
+from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.records import Field, Records
 from samewise.resolve.compare.comparison import BATCH, compare
-from samewise.resolve.compare.features import feature_signs, pair_features, word_share
+from samewise.resolve.compare.features import CONFLICTS, feature_signs, pair_features, word_share
 from samewise.resolve.learn.attribution import by_field
+from samewise.resolve.learn.conflicts import FIRM
 from samewise.resolve.learn.scorer import Scorer, Split
 from samewise.similarity.pair_hmm import PairHmm
 
@@ -41,6 +42,12 @@ class LinearScorer(Scorer):
         features = pair_features(records, pairs, compared, self.spellings)
         parts = by_field(records, pairs, compared, features, self.weights)
         return features, self.weigh(features), parts
+
+    def firm_fields(self, fields: Sequence[Field]) -> Bools:
+        weights = dict(zip(feature_signs(fields), self.weights, strict=True))
+        return np.array(
+            [weights.get(f"{at}.{CONFLICTS}", 0) < FIRM / 2 for at in range(len(fields))]
+        )
 
     def rankings(self, records: Records, pairs: Pairs) -> Floats:
         def score(part: slice) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Pairs
+from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.core.progress import advancing
 from samewise.core.threads import batches, parallel_map
 from samewise.records import Field, Listings, Records
@@ -60,6 +60,10 @@ class Scorer(ABC):
     def among(self, records: Records, candidates: Pairs) -> Self:
         """This scorer, ready for the table that has these candidates. Call it before scoring."""
         return self
+
+    def firm_fields(self, fields: Sequence[Field]) -> Bools:
+        """The fields in which a conflict keeps two records out of one cluster."""
+        return np.zeros(len(fields), bool)
 
     def rankings(self, records: Records, pairs: Pairs) -> Floats:
         """Give (measures, pairs): the scores by which it finds each record's runners-up."""

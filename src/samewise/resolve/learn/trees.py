@@ -79,6 +79,9 @@ class TreeScorer(Scorer):
         rankings = self.rankings(records, candidates)
         return self.against(records, RunnersUp.of(len(records), candidates, rankings))
 
+    def firm_fields(self, fields: Sequence[Field]) -> Bools:
+        return self.linear.firm_fields(fields)
+
     def rankings(self, records: Records, pairs: Pairs) -> Floats:
         return self.linear.rankings(records, pairs)
 

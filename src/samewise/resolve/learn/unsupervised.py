@@ -15,9 +15,10 @@ from samewise.records import Records
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities
 from samewise.resolve.compare.comparison import compare
-from samewise.resolve.compare.features import feature_signs, fit_spellings, pair_features
+from samewise.resolve.compare.features import CONFLICTS, feature_signs, fit_spellings, pair_features
 from samewise.resolve.compare.field_profile import has_variants, profile_fields
-from samewise.resolve.learn.cross_checks import checked_log_odds
+from samewise.resolve.learn.conflicts import FIRM, firm_fields
+from samewise.resolve.learn.cross_checks import SURE, checked_log_odds
 from samewise.resolve.learn.labelled import CERTAIN, Labelled
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.regression import fit_logistic, sigmoid
@@ -29,6 +30,9 @@ _RIDGE = 2.5
 _MAX_FEATURES = 300
 _MIN_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
 _MAX_CASES = 16_000
+# What a firm conflict weighs while the rest is fitted. At its full weight such pairs would teach
+# nothing about their near neighbours, and at none they would make the model doubt every vague pair.
+_EXPLAINED = -2.0
 
 
 def learn_unlabelled(
@@ -52,11 +56,20 @@ def learn_from(
     scorer = LinearScorer(spellings=(None,) * len(records.fields), weights=np.zeros(len(signs)))
     compared = compare(records, sample.pairs)
     checked = checked_log_odds(records, sample, compared, profile_fields(records, people=people))
-    impose = partial((known or Labelled.none()).imposed, sample.pairs)
+    firm = firm_fields(records, sample.pairs, compared, checked > 0)
+    conflicting = np.asarray(compared.conflicts[firm].any(axis=0))
+    fixed = np.isin(list(named), [f"{at}.{CONFLICTS}" for at in np.flatnonzero(firm)])
+    presumed[fixed] = FIRM
+
+    def impose(log_odds: Floats) -> Floats:
+        log_odds = np.where(conflicting, np.minimum(log_odds, -SURE), log_odds)
+        return (known or Labelled.none()).imposed(sample.pairs, log_odds)
+
     checked = impose(np.clip(checked, -CERTAIN, CERTAIN))
     spellings = fit_spellings(records, sample.pairs, compared, checked > 2)
     features = pair_features(records, sample.pairs, compared, spellings)
     used = _telling(features, sigmoid(checked))
+    used = used[~fixed[used]]
     features = features[used]
 
     def refit(labels: Floats, log_odds: Floats) -> LinearScorer:
@@ -71,6 +84,7 @@ def learn_from(
             signs=signs[used],
             centre=presumed[used],
             start=scorer.weights[used],
+            offset=_EXPLAINED * conflicting[cases],
         )
         return LinearScorer(spellings=spellings, weights=fitted)
 
