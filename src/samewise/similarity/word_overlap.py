@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from samewise.core.arrays import Floats, Ints
-from samewise.core.kernels import inlined, kernel
+from samewise.core.kernels import called, inlined, kernel
 from samewise.similarity.words import NO_DISCOUNT, Discount, Words, initials_hash, word_hash
 
 
@@ -153,14 +153,12 @@ def _overlap(
                     held[ids[at]] = 0
 
 
-@inlined
+@called
 def _acronym(words: Words, a: int, b: int) -> bool:
     """Whether one value is a single word that holds the other's initials."""
     short, long = (a, b) if words.starts[a + 1] - words.starts[a] == 1 else (b, a)
     alone = words.starts[short + 1] - words.starts[short] == 1
-    return alone and word_hash(words, words.ids[words.starts[short]], 0) == initials_hash(
-        words, long
-    )
+    return alone and word_hash(words, words.ids[words.starts[short]]) == initials_hash(words, long)
 
 
 @inlined

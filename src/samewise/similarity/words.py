@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Ints, offsets_of, runs_of
-from samewise.core.kernels import inlined
+from samewise.core.kernels import called, inlined
 from samewise.core.text.texts import Texts
 from samewise.core.text.word_lists import given_names
 
-HASH_BASE = 1000003
+_HASH_BASE = 1000003
 _FAMILIES_PER_NAME = 3
 _BITS = 64
 _MIN_ACRONYM = 3
 _MINOR = tuple(
-    reduce(lambda found, letter: found * HASH_BASE + ord(letter), word, 0)
+    reduce(lambda found, letter: found * _HASH_BASE + ord(letter), word, 0)
     for word in ("of", "and", "for", "the", "at", "in", "de", "du", "des", "der", "fur", "di", "la")
 )
 
@@ -101,18 +101,23 @@ def word_masks(lengths: Ints, words: Texts, kept: Bools | bool = True) -> Ints:
 
 
 @inlined
-def word_hash(words: Words, word: int, start: int) -> int:
-    """Carry on the hash `start` over the letters of a word."""
-    for place in range(words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]):
-        start = start * HASH_BASE + int(words.chars[place])
-    return start
+def hash_on(start: int, letter: int) -> int:
+    return start * _HASH_BASE + letter
 
 
 @inlined
+def word_hash(words: Words, word: int) -> int:
+    found = 0
+    for place in range(words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]):
+        found = hash_on(found, int(words.chars[place]))
+    return found
+
+
+@called
 def initials_hash(words: Words, value: int) -> int:
     """The `word_hash` of a value's acronym, or 0 if that would be too short to say anything."""
     found = size = 0
     for at in range(words.starts[value], words.starts[value + 1]):
-        if word_hash(words, words.ids[at], 0) not in _MINOR:
-            found, size = found * HASH_BASE + int(words.shapes[words.ids[at], 3]), size + 1
+        if word_hash(words, words.ids[at]) not in _MINOR:
+            found, size = hash_on(found, int(words.shapes[words.ids[at], 3])), size + 1
     return found if size >= _MIN_ACRONYM else 0

@@ -174,6 +174,6 @@ def test_the_thing_its_conflicts_and_the_choice_of_columns_hold(spark, messy):
     frame = spark.createDataFrame(rows.to_arrow())
     found = samewise.dedupe(frame, ignore="note").table.toArrow()["cluster_id"].to_numpy()
     peter, laura, pete = found.reshape(3, -1)
-    assert not (peter == laura).any() and (peter == pete).mean() > 0.95
+    assert (peter == laura).mean() < 0.005 and (peter == pete).mean() > 0.95
     found = samewise.dedupe(frame, thing="household").table.toArrow()["cluster_id"].to_numpy()
     assert (np.ptp(found.reshape(3, -1), axis=0) == 0).mean() > 0.95

@@ -15,7 +15,7 @@ from samewise.core.kernels import kernel
 from samewise.core.threads import batches, parallel_map
 from samewise.records import Field, Records, which
 from samewise.similarity.word_overlap import SQUEEZED
-from samewise.similarity.words import Words, initials_hash, word_hash
+from samewise.similarity.words import Words, hash_on, initials_hash
 
 _MAX_WORDS = 40  # Of one value.
 _MAX_LETTERS_FOR_GRAMS = 20_000_000
@@ -184,18 +184,20 @@ def _list_terms(
             first = words.starts[value]
             for at in range(first, min(words.starts[value + 1], first + _MAX_WORDS)):
                 word = words.ids[at]
-                alone, joined = word_hash(words, word, 0), word_hash(words, word, previous)
-                if at == first and with_initials[field]:  # The first word has none to join.
-                    joined = initials_hash(words, value) or alone
+                alone, joined = 0, previous
                 for place in range(
                     words.shapes[word, 0], words.shapes[word, 0] + words.shapes[word, 1]
                 ):
-                    gram = gram << 16 ^ int(words.chars[place])  # Older letters fall off the top.
+                    letter = int(words.chars[place])
+                    alone, joined = hash_on(alone, letter), hash_on(joined, letter)
+                    gram = gram << 16 ^ letter  # Older letters fall off the top.
                     seen += 1
                     if with_grams[field] and seen >= _GRAM:
                         terms[end] = gram * 0x2545F4914F6CDD1D >> 32 & mask
                         end += 1
                 terms[end] = alone * 0x5851F42D4C957F2D >> 32 & mask
+                if at == first and with_initials[field]:  # The first word has none to join.
+                    joined = initials_hash(words, value) or alone
                 terms[end + 1] = joined * 0x5851F42D4C957F2D >> 32 & mask
                 end += 2
                 previous = alone

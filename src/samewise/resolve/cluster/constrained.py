@@ -77,20 +77,19 @@ def _conflicting(
         return Pairs.join([])
     sizes = np.bincount(entities, minlength=len(entities))
     chained = np.flatnonzero((sizes > 2) & (sizes <= _MAX_CHECKED))
-    pairs = Pairs.join(
-        own[own.left < own.right]
-        for part in batches(len(chained), _CLUSTERS_A_BATCH)
-        for own in [
-            pairs_between(entities, sizes, Pairs(chained[part], chained[part]), _MAX_CHECKED**2)[0]
-        ]
-    ).distinct()
-    pairs = pairs[start[pairs.left] != start[pairs.right]]
+    codes, found = records.codes[:, firm], []
+    for part in batches(len(chained), _CLUSTERS_A_BATCH):
+        pairs, _ = pairs_between(
+            entities, sizes, Pairs(chained[part], chained[part]), _MAX_CHECKED**2
+        )
+        pairs = pairs[(pairs.left < pairs.right) & (start[pairs.left] != start[pairs.right])]
+        left, right = codes[record[pairs.left]], codes[record[pairs.right]]
+        found.append(pairs[((left != right) & (left >= 0) & (right >= 0)).sum(axis=1) > 0])
+    pairs = Pairs.join(found)
     pairs = pairs[scored.ask(pairs) < _DENIED]
-    return (
-        pairs[compare(records, pairs.through(record)).conflicts[firm].sum(axis=0) > 0]
-        if len(pairs)
-        else pairs
-    )
+    if not len(pairs):
+        return pairs
+    return pairs[compare(records, pairs.through(record)).conflicts[firm].sum(axis=0) > 0]
 
 
 def _regrouped(
@@ -103,6 +102,10 @@ def _regrouped(
 ) -> Ints:
     """Cluster again, within themselves, the entities that hold pairs to keep `apart`."""
     broken = np.isin(entities, entities[apart.left])
+    members = np.unique(entities[apart.left])
+    sizes = np.bincount(entities, minlength=len(entities))
+    within, _ = pairs_between(entities, sizes, Pairs(members, members), _MAX_CHECKED**2)
+    scored.ask(within[within.left < within.right])
     pairs = scored.pairs
     inside = broken[pairs.left] & (entities[pairs.left] == entities[pairs.right])
     links, totals = pairs[inside].through(start), scored.probability[inside]

@@ -35,8 +35,11 @@ class Comparison(Measurements):
         return Measurements(**{name: getattr(self, name)[at] for name in _MEASUREMENTS})
 
 
-def compare(records: Records, pairs: Pairs) -> Comparison:
-    parts = parallel_map(lambda part: _compare(records, pairs[part]), batches(len(pairs), BATCH))
+def compare(records: Records, pairs: Pairs, *, conflicts: bool = True) -> Comparison:
+    """Without `conflicts`, none is looked for."""
+    parts = parallel_map(
+        lambda part: _compare(records, pairs[part], conflicts), batches(len(pairs), BATCH)
+    )
     if len(parts) == 1:
         return parts[0]
     names = [field.name for field in fields(Comparison)]
@@ -61,7 +64,7 @@ def grade(records: Records, compared: Comparison) -> Ints:
     return levels
 
 
-def _compare(records: Records, pairs: Pairs) -> Comparison:
+def _compare(records: Records, pairs: Pairs, conflicts: bool) -> Comparison:
     geo, words, types = records.geo, records.words, [field.type for field in records.fields]
     search = np.array([kind.comparator.search for kind in types], np.int8)
     overlap = word_overlap(records.codes, words, search, pairs.left, pairs.right, geo.discount)
@@ -78,7 +81,7 @@ def _compare(records: Records, pairs: Pairs) -> Comparison:
         own = both[at], equal[at], edits[at], spelling[at], near[at], overlap[:, :, at]
         batch = Batch(records, at, pairs, Pairs(left[at], right[at]), *own)
         kind.comparator.measure(batch)
-        if kind.comparator.can_conflict and both[at].any():
+        if conflicts and kind.comparator.can_conflict and both[at].any():
             clashes[at], vouches[at] = (
                 kind.comparator.conflicts(batch),
                 kind.comparator.vouches(batch),

@@ -9,8 +9,8 @@ import numpy as np
 from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.core.threads import batches, parallel_map
 from samewise.records import Field, Records
-from samewise.resolve.compare.comparison import BATCH, compare
-from samewise.resolve.compare.features import CONFLICTS, feature_signs, pair_features, word_share
+from samewise.resolve.compare.comparison import BATCH, can_conflict, compare
+from samewise.resolve.compare.features import feature_signs, pair_features, word_share
 from samewise.resolve.learn.attribution import by_field
 from samewise.resolve.learn.conflicts import FIRM
 from samewise.resolve.learn.scorer import Scorer, Split
@@ -25,7 +25,9 @@ class LinearScorer(Scorer):
     weights: Floats  # A feature each.
 
     def batch_log_odds(self, records: Records, pairs: Pairs) -> Floats:
-        return self.weigh(self.features(records, pairs))
+        weighed = any(self._conflict_weights(records.fields))
+        compared = compare(records, pairs, conflicts=weighed)
+        return self.weigh(pair_features(records, pairs, compared, self.spellings))
 
     def features(self, records: Records, pairs: Pairs) -> Floats:
         return pair_features(records, pairs, compare(records, pairs), self.spellings)
@@ -44,10 +46,13 @@ class LinearScorer(Scorer):
         return features, self.weigh(features), parts
 
     def firm_fields(self, fields: Sequence[Field]) -> Bools:
-        weights = dict(zip(feature_signs(fields), self.weights, strict=True))
-        return np.array(
-            [weights.get(f"{at}.{CONFLICTS}", 0) < FIRM / 2 for at in range(len(fields))]
-        )
+        return self._conflict_weights(fields) < FIRM / 2
+
+    def _conflict_weights(self, fields: Sequence[Field]) -> Floats:
+        """Those features are the last."""
+        able, weights = can_conflict(fields), np.zeros(len(fields))
+        weights[able] = self.weights[len(self.weights) - able.sum() :]
+        return weights
 
     def rankings(self, records: Records, pairs: Pairs) -> Floats:
         def score(part: slice) -> Floats:

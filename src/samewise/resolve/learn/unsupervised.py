@@ -14,7 +14,7 @@ from samewise.geo.comparison import PRESUMED
 from samewise.records import Records
 from samewise.resolve.cluster.assignment import assign, find_multiplicities
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities
-from samewise.resolve.compare.comparison import compare
+from samewise.resolve.compare.comparison import can_conflict, compare
 from samewise.resolve.compare.features import CONFLICTS, feature_signs, fit_spellings, pair_features
 from samewise.resolve.compare.field_profile import has_variants, profile_fields
 from samewise.resolve.learn.conflicts import FIRM, firm_fields
@@ -58,8 +58,8 @@ def learn_from(
     checked = checked_log_odds(records, sample, compared, profile_fields(records, people=people))
     firm = firm_fields(records, sample.pairs, compared, checked > 0)
     conflicting = np.asarray(compared.conflicts[firm].any(axis=0))
-    fixed = np.isin(list(named), [f"{at}.{CONFLICTS}" for at in np.flatnonzero(firm)])
-    presumed[fixed] = FIRM
+    fixed = np.array([name.endswith(CONFLICTS) for name in named])
+    presumed[fixed] = FIRM * firm[can_conflict(records.fields)]
 
     def impose(log_odds: Floats) -> Floats:
         log_odds = np.where(conflicting, np.minimum(log_odds, -SURE), log_odds)
