@@ -88,6 +88,12 @@ CASES = {
         Ann Boyd|ann@example.org|303-555-0142|Garden Hose|Sue Lyle|1
         Bob Hart|bob@example.org|415-555-0177|Desk Lamp|Tom Kerr|2"""),
     "payments": ("event", PAYMENTS),
+    "payments from a spreadsheet": ("event", """payee|paid_on|amount|is
+        Acme Tools|45372|1.15E+03|1
+        Acme Tools|45372|-1.15E+03|2
+        Acme Tools|45372|1.15E+03|1
+        Acme Tools|45395|1.15E+03|3
+        Birch Paper|45373|#REF!|4"""),
     "times of day": ("event", """user|when|is
         kit|2024-01-01 1:30 PM|1
         kit|2024-01-01 13:30:00|1

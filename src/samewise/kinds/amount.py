@@ -6,19 +6,23 @@ from samewise.core.arrays import Bools
 from samewise.core.text.texts import Texts
 from samewise.kinds import Column, register
 from samewise.kinds.measurements import Batch
-from samewise.kinds.number import ByRank, Number
+from samewise.kinds.number import ByRank, Number, holds_numbers
 
 _OF_THE_THING = r"price|preis|prix|precio|rating|score|weight|height|size|balance|salary"
 _HEADER = (
     r"\b(amount|amt|total|paid|payment|debit|credit|sum|fee|cost|charge|betrag|summe|montant"
     r"|importe|monto|importo|valor|bedrag|kwota)\b|金额|金額"
 )
+_NUMBER = r"^\W*([a-z]{3} )?\d[\d.,' ]*(e[-+]?\d+)?\W*([a-z]{3})?$"
+_MONEY = r"\p{Sc}|[.,]\d\d\)?$"
 _ROUNDING = 0.005  # The share by which two statements of one amount may differ.
 
 
 def holds_amounts(column: Column) -> bool:
-    money = column.share(r"\p{Sc}|[.,]\d\d\)?$") > 0.5 and not column.headed(_OF_THE_THING)
-    return money or column.headed(_HEADER)
+    """A column headed so may have exponents, or some cells that are no numbers."""
+    if column.headed(_HEADER):
+        return not column.is_headed_as_key() and column.share(_NUMBER) > 0.5
+    return holds_numbers(column) and column.share(_MONEY) > 0.5 and not column.headed(_OF_THE_THING)
 
 
 class _ByValue(ByRank):
@@ -42,7 +46,7 @@ class _ByValue(ByRank):
 class Amount(Number):
     name = "amount"
     exclusive = defining = True
-    refines, things = ("number",), ("event",)
+    refines, things = ("number", "code", "text"), ("event",)
     usual_comparator = _ByValue()
 
     def recognises(self, column: Column) -> bool:

@@ -15,7 +15,7 @@ from samewise.kinds.measurements import Batch, ValueTable
 from samewise.similarity.word_overlap import EXACTLY
 
 YEAR_HEADER = r"\b(year|yr|yob|jahr|ano|annee)\b|年"
-_HEADER = r"date|\b(dob|born|birthday|datum|fecha)\b|birth$|日期"
+_HEADER = r"date|\b(dob|born|birthday|datum|fecha)\b|birth$| on$|日期"
 _OF_THE_THING = r"birth|born|[dy]ob|geb|naiss|naci|nasc|生|year|jahr|publish|releas|found"
 # How each month's name starts in English and the larger languages of western Europe.
 _MONTHS = (

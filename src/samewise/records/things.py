@@ -80,7 +80,7 @@ def _single_things(fields: Sequence[Field], names: list[Column], sides: Sides) -
     days = [
         c for kind, c in filled if kind.dates and not c.headed(f"{YEAR_HEADER}|{_OF_THE_NAMED}")
     ]
-    numbers = [column for kind, column in filled if kind.order == "number"]
+    numbers = [column for kind, column in filled if kind.compared and not kind.dates]
     titled = any(len(column.sample) and column.words >= _MIN_WORDS_OF_TITLES for column in names)
     if days and not titled and (any(map(holds_amounts, numbers)) or any(map(has_times, days))):
         return "event"
