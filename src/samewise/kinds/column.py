@@ -14,6 +14,7 @@ from samewise.kinds.registry import in_guessing_order
 from samewise.tables.text import as_text
 
 SAMPLE_SIZE = 2000
+SEVERAL_WORDS = 1.5  # The mean from which a column's values are more than one word.
 
 _KEY = r"\b(id|key|pk|index|idx|row|rowid|uuid|guid|no|nr|num|number|unnamed|ref)\b|^$"
 _UUID = r"^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$"

@@ -4,6 +4,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools
 from samewise.kinds import Column, register
+from samewise.kinds.column import SEVERAL_WORDS
 from samewise.kinds.comparators import ByWords
 from samewise.kinds.measurements import Batch
 from samewise.kinds.name import Name
@@ -42,7 +43,7 @@ class GivenName(Name):
     def recognises(self, column: Column) -> bool:
         if column.headed(HEADER):
             return not column.headed(r"last|family|surname|nachname|\blname")
-        if column.headed("name|nom|apellido") or column.words >= 1.5:
+        if column.headed("name|nom|apellido") or column.words >= SEVERAL_WORDS:
             return False
         known = column.sample.is_in(list(lexicon().numbers)).sum()
         return known > _MIN_GIVEN * len(column.sample)

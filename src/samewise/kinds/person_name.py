@@ -11,6 +11,7 @@ from samewise.core.text.folding import plain_words, short_forms
 from samewise.core.text.texts import Forms, Texts
 from samewise.core.text.word_lists import given_names
 from samewise.kinds import Column, register
+from samewise.kinds.column import SEVERAL_WORDS
 from samewise.kinds.comparators import ByWords
 from samewise.kinds.given_name import HEADER as GIVEN_HEADER
 from samewise.kinds.given_name import unmatched
@@ -26,7 +27,7 @@ _ROLE = (
     r"^(\w+ )?(person|donor|patient|voter|student|pupil|employee|applicant|passenger|resident|guest"
     r"|attendee|full)( ?name)?$"
 )
-_MOST = 0.6
+_MIN_WIDELY_KNOWN = 0.6
 _MIN_GIVEN = 0.15  # The share of a column's values that must hold a known given name,
 _MAX_WORDS = 4  # and their mean length, for them to be of people.
 _SUFFIXES = r"jr|sr|jnr|snr|junior|senior|ii|iii|iv|2nd|3rd|4th|esq|md|phd|dds"
@@ -45,9 +46,9 @@ def names_people(column: Column) -> bool:
         return False
     words = column.sample.str.extract_all(r"\w+").explode()
     common = words.is_in([*given_names(), *SEXES]).sum() / len(column.sample)
-    if common > _MIN_GIVEN or column.words < 1.5:
+    if common > _MIN_GIVEN or column.words < SEVERAL_WORDS:
         return common > _MIN_GIVEN
-    if column.headed(_ROLE) or _widely_known(words) > _MOST * len(column.sample):
+    if column.headed(_ROLE) or _widely_known(words) > _MIN_WIDELY_KNOWN * len(column.sample):
         return column.share(r"\d") < _MIN_GIVEN and not names_organisations(column)
     return False
 
@@ -98,7 +99,7 @@ class PersonName(Name):
 
     def recognises(self, column: Column) -> bool:
         whole = column.headed(GIVEN_HEADER) or not column.headed(_FAMILY_HEADER)
-        return whole and column.words > 1.5
+        return whole and column.words > SEVERAL_WORDS
 
     def tidy(self, text: Texts) -> Texts:
         """Put the family name after the given ones, where a comma shows it to be first."""

@@ -7,6 +7,7 @@ import polars as pl
 
 from samewise.core.text.folding import fold, header_words
 from samewise.kinds import Column, Kind
+from samewise.kinds.column import SEVERAL_WORDS
 from samewise.records.alignment import align_fields
 from samewise.records.choice import Choice
 from samewise.records.field import Field
@@ -37,22 +38,21 @@ def shared_keys(
             [c for c in own if c is not key and c.type.compared]
             for own, key in zip(columns, (left, right), strict=True)
         ]
-        words = header_words(left.name)
-        alike = words == header_words(right.name) and not _ROW_NUMBERS.issuperset(words)
-        checkable = align_fields(others)
-        checkable = [field for field in checkable if field.columns and field.right_columns]
-        if (
-            _borne_out(tables, (left.name, right.name), others)
-            if checkable
-            else alike or choice.explicit
-        ):
+        if any(field.columns and field.right_columns for field in align_fields(others)):
+            shown = _borne_out(tables, (left.name, right.name), others)
+        else:
+            words = header_words(left.name)
+            alike = words == header_words(right.name) and not _ROW_NUMBERS.issuperset(words)
+            shown = alike or choice.explicit
+        if shown:
             return [Field(kind=Kind.SERIAL, columns=(left.name,), right_columns=(right.name,))]
     return []
 
 
 def _may_be_key(column: Column) -> bool:
     keyed = column.is_headed_as_key() or column.headed(_HEADER)
-    return keyed and not column.headed(_OF_MANY) and len(column.sample) > 0 and column.words < 1.5
+    single = len(column.sample) > 0 and column.words < SEVERAL_WORDS
+    return keyed and single and not column.headed(_OF_MANY)
 
 
 def _borne_out(

@@ -59,12 +59,10 @@ def find_clusters(
         if kept is not None:
             start = components(count, Pairs.join([joins, kept.through(of_row)]))
         entities = find_entities(count, scored, threshold, constraints, start)
-        if len(
-            apart := _conflicting(records, firm, records.of_row[first_row], entities, start, scored)
-        ):
-            constraints = replace(
-                constraints, apart=Pairs.join([constraints.apart, apart]).distinct()
-            )
+        apart = _conflicting(records, firm, records.of_row[first_row], entities, start, scored)
+        if len(apart):
+            every = Pairs.join([constraints.apart, apart]).distinct()
+            constraints = replace(constraints, apart=every)
             entities = _regrouped(entities, apart, scored, threshold, constraints, start)
     return cluster_rows(of_row, entities, scored, threshold)
 
