@@ -10,7 +10,7 @@ import polars as pl
 
 from samewise.core.arrays import Bools, Floats
 from samewise.core.errors import InputError
-from samewise.core.text.folding import fold, header_words
+from samewise.core.text.folding import fold, header_phrase
 from samewise.geo.axes import check_inhabited, check_range, how_to_ignore, in_range, not_degrees
 from samewise.geo.coordinates import SHAPE, is_box, read_axes, read_boxes, read_pairs, read_shapes
 from samewise.tables import as_text, as_wkb, is_geometry, points_as_wkb, projection_of
@@ -63,7 +63,7 @@ def position_choices(table: pl.DataFrame, names: Sequence[str]) -> Iterator[tupl
         if _worth_a_look(table[name]) and _holds_positions(_sample(table, [name]).to_series()):
             yield (name,)
     for columns in _headed_pairs(names, _DOUBTFUL_AXES):
-        rest = re.sub(_DOUBTFUL_AXES[0], "", _header(columns[0]))
+        rest = re.sub(_DOUBTFUL_AXES[0], "", header_phrase(columns[0]))
         if re.fullmatch(_PLAIN, rest) and _like_degrees(_read(_sample(table, columns), columns)):
             yield columns
 
@@ -124,16 +124,12 @@ def _checked(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
     return degrees
 
 
-def _header(name: str) -> str:
-    return " ".join(header_words(name))
-
-
 def _headed_pairs(names: Sequence[str], axes: tuple[str, str]) -> Iterator[tuple[str, str]]:
     """Pairs of headers that differ by their axis alone, such as pickup_lat and pickup_lon."""
-    sides = [[name for name in names if re.search(axis, _header(name))] for axis in axes]
+    sides = [[name for name in names if re.search(axis, header_phrase(name))] for axis in axes]
     for pair in product(*sides):
         one, other = (
-            re.sub(rf"{axis}|\b(?:[nexy]|north|east)\b", "", _header(name)).split()
+            re.sub(rf"{axis}|\b(?:[nexy]|north|east)\b", "", header_phrase(name)).split()
             for name, axis in zip(pair, axes, strict=True)
         )
         if one == other and pair[0] != pair[1]:
@@ -191,7 +187,7 @@ def _worth_a_look(column: pl.Series) -> bool:
 def _holds_positions(cells: pl.Series) -> bool:
     if is_geometry(cells) or is_box(cells):
         return len(cells) > 0
-    header = _header(cells.name)
+    header = header_phrase(cells.name)
     if cells.dtype == pl.Struct:
         return bool(_inner(cells)[1])
     if cells.dtype == pl.Binary:
@@ -225,7 +221,7 @@ def _read(table: pl.DataFrame, columns: Sequence[str]) -> Floats:
         return _read(*inner)
     if _holds_shapes(column):
         return read_shapes(column)
-    header = _header(column.name)
+    header = header_phrase(column.name)
     listed = column.dtype.is_nested() and not re.search(
         _AXES[0] + "|latl", header
     )  # As in GeoJSON.

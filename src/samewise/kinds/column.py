@@ -8,7 +8,7 @@ from functools import cached_property
 
 import polars as pl
 
-from samewise.core.text.folding import fold, header_words
+from samewise.core.text.folding import fold, header_phrase
 from samewise.kinds.base import FieldType
 from samewise.kinds.registry import in_guessing_order
 from samewise.tables.text import as_text
@@ -72,7 +72,7 @@ class Column:
 
     def headed(self, pattern: str) -> bool:
         """Whether the header, as lower-case words with spaces between, holds a match."""
-        return re.search(pattern, " ".join(header_words(self.name))) is not None
+        return re.search(pattern, header_phrase(self.name)) is not None
 
     @cached_property
     def type(self) -> FieldType:

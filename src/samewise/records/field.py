@@ -81,9 +81,9 @@ class Field:
     ) -> tuple[Texts, bool | None]:
         """As its type cleans them, with the first of each set of `synonyms` put for the others."""
         values, usual = self.type.cleaned(cells, usual, firm=firm, places=places)
-        return values.replace_words(
-            _forms(self.type, self.synonyms, places)
-        ) if self.synonyms else values, usual
+        if self.synonyms:
+            values = values.replace_words(_forms(self.type, self.synonyms, places))
+        return values, usual
 
     def on_both_sides(self) -> "Field":
         """The same field, for a link whose right table has the left one's headers."""

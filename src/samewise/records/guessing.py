@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from samewise.core.errors import InputError
-from samewise.core.text.folding import header_words
+from samewise.core.text.folding import header_phrase, header_words
 from samewise.core.things import Thing
 from samewise.geo.positions import position_choices, position_columns
 from samewise.kinds import Column, Kind
@@ -147,7 +147,7 @@ def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int
         for at, field in enumerate(fields)
         if at >= first
         and field.kind in (Kind.TEXT, Kind.LONG_TEXT)
-        and not (addressed and re.search(_AREA, " ".join(header_words(field.label))))
+        and not (addressed and re.search(_AREA, header_phrase(field.label)))
     }
     least = max(max(variety.values(), default=0) / 3, min(table.height for table in tables) / 50)
     chosen = next((at for at in variety if variety[at] >= least), None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from samewise.core.errors import InputError
-from samewise.core.text.folding import header_words
+from samewise.core.text.folding import header_phrase
 from samewise.core.things import Thing
 from samewise.kinds import Column, Kind
 from samewise.kinds.affiliation import names_units
@@ -123,7 +123,7 @@ def _with_one_address(fields: Sequence[Field]) -> list[Field]:
         for field in fields
         if field.type.compared
         and field not in lines
-        and re.search(_DOOR, " ".join(header_words(field.label)))
+        and re.search(_DOOR, header_phrase(field.label))
     ]
     if not lines:
         return list(fields)
@@ -134,6 +134,6 @@ def _with_one_address(fields: Sequence[Field]) -> list[Field]:
 
 def _of_another(thing: Thing, field: Field) -> bool:
     """Whether a name is that of something else, as a product's is beside a customer's."""
-    headers = (" ".join(header_words(name)) for name in (*field.columns, *field.right_columns))
+    headers = (header_phrase(name) for name in (*field.columns, *field.right_columns))
     others = _OTHERS.get(thing)
     return bool(field.type.names and others) and all(re.search(others or "", h) for h in headers)

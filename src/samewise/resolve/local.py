@@ -64,9 +64,6 @@ class Local:
         tables = self.listings.expanded_tables()
         return intern(tables, fields, [*agree, *differ, *each_alone], remembered)
 
-    def sample(self, table: Records) -> Records:
-        return table
-
     def information(self, table: Records) -> Floats:
         return information_of(table)
 

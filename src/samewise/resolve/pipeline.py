@@ -14,7 +14,7 @@ import numpy as np
 from samewise.core.arrays import Floats, Pairs
 from samewise.core.errors import InputError
 from samewise.core.progress import advancing
-from samewise.records import Field, Records
+from samewise.records import Field
 from samewise.records.frequencies import Frequencies
 from samewise.resolve.blocking.sorted_keys import Key, choose_keys
 from samewise.resolve.cluster.assignment import Multiplicities, find_multiplicities
@@ -38,9 +38,6 @@ Finder = Callable[[Pairs, Floats], Multiplicities]  # Of some pairs and their lo
 
 class Stages(Protocol[Table, Candidates, Scores, Decision]):
     def clean(self, fields: Sequence[Field], remembered: Frequencies | None) -> Table: ...
-
-    def sample(self, table: Table) -> Records:
-        """Some or all of the records, in this process."""
 
     def information(self, table: Table) -> Floats:
         """The summed IDF of each field's values."""

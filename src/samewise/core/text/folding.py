@@ -103,3 +103,8 @@ def header_words(header: str) -> list[str]:
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
     return re.findall(r"[^\W\d_]+|\d+", "".join(map(_plain_letter, spaced)).lower())
+
+
+def header_phrase(header: str) -> str:
+    """The `header_words` with spaces between, which is what patterns are tried on."""
+    return " ".join(header_words(header))

@@ -22,7 +22,7 @@ from samewise.engines.spark.runner_up import with_runners_up
 from samewise.engines.spark.scoring import learn, score, some_probabilities
 from samewise.engines.spark.tables import Table
 from samewise.engines.spark.term_counts import count_terms, frequencies_of
-from samewise.records import Field, Records
+from samewise.records import Field
 from samewise.records.frequencies import Frequencies
 from samewise.resolve import pipeline
 from samewise.resolve.blocking.sorted_keys import Key
@@ -50,7 +50,6 @@ class Decided:
 
 class _Cleaned(NamedTuple):
     spread: Spread
-    sample: Records
     totals: DataFrame  # As `count_terms` gives them.
 
 
@@ -91,10 +90,7 @@ class _OnSpark:
         sample = self.samples.clean(fields, remembered)
         whole, records, rows = distinct_records(self.tables, self.ids, self.config, sample)
         whole, table, totals = count_terms(replace(whole, remembered=remembered), records)
-        return _Cleaned(Spread(whole=whole, table=table, rows=rows), sample, totals)
-
-    def sample(self, table: _Cleaned) -> Records:
-        return table.sample
+        return _Cleaned(Spread(whole=whole, table=table, rows=rows), totals)
 
     def information(self, table: _Cleaned) -> Floats:
         columns = table.spread.whole.columns("idf")

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from samewise.core.arrays import Floats, Ints
-from samewise.core.text.folding import header_words, standardised
+from samewise.core.text.folding import header_phrase, standardised
 from samewise.geo.hierarchy import Hierarchy, Path, node_names
 from samewise.records import Field, Listings, Records
 from samewise.resolve.methods.zheng.addresses import parse_addresses
@@ -78,7 +78,7 @@ def _address_paths(records: Records, listings: Listings, points: Floats) -> list
 
 
 def _headed(field: Field, header: str) -> bool:
-    names = (" ".join(header_words(name)) for name in (*field.columns, *field.right_columns))
+    names = (header_phrase(name) for name in (*field.columns, *field.right_columns))
     return any(re.search(rf"\b({header})( name| code)?$", name) for name in names)
 
 
