@@ -89,13 +89,21 @@ def test_estimates_count_the_held_out_pairs_from_the_threshold_up():
         HeldOut.of(probability, ~match).threshold_for(0.9)
 
 
-def test_a_least_precision_chooses_the_threshold(people, labels, trained):
+def test_a_least_precision_needs_no_labels():
+    table, truth = samewise.generate(rows=2000, noise=3, seed=2)
+    table = table.select("id", "first_name", "last_name", "city")
+    usual, careful = (samewise.dedupe(table, min_precision=least) for least in (None, 0.93))
+    assert careful.config.threshold > usual.config.threshold
+    precision = [samewise.evaluate(result, truth).precision for result in (usual, careful)]
+    assert precision[0] < precision[1] > 0.93
+    with pytest.raises(InputError, match="No threshold is expected to reach"):
+        samewise.dedupe(table, min_precision=0.99999)
+
+
+def test_a_least_precision_chooses_the_threshold(people, trained):
     result = samewise.dedupe(people, model=trained.model, config=trained.config, min_precision=0.99)
     assert result.config.threshold == trained.model.held_out.threshold_for(0.99)
     assert "pairs like the labelled ones" in str(result.summary)
-    for few in (None, labels.head(3)):
-        with pytest.raises(InputError, match="too few labels"):
-            samewise.dedupe(people, labels=few, min_precision=0.9)
     with pytest.raises(InputError, match="one or the other"):
         samewise.dedupe(people, threshold=0.5, min_precision=0.9)
 
@@ -154,7 +162,7 @@ def test_a_model_remembers_its_method(people, truth, labels, tmp_path, method):
     assert parted.filter(pl.col("id").is_in([a, b]))["cluster_id"].n_unique() == 2
     with pytest.raises(InputError, match=f"The model's method is {method}"):
         samewise.dedupe(people, model=path, method="default")
-    with pytest.raises(InputError, match="holds no labels out"):
+    with pytest.raises(InputError, match="cannot estimate precision"):
         samewise.dedupe(people, model=path, min_precision=0.9)
     with pytest.raises(InputError, match="learns from duplicates"):
         samewise.dedupe(people, method=method)

@@ -106,6 +106,8 @@ def test_the_kernel_follows_the_rules(first, second, search):
                 max((r for _, r, c in scored if c < SHORTENED), default=0),
                 max((r for _, r, c in numbers if c < SHORTENED), default=0),
                 max((r * c for _, r, c in numbers if c >= SHORTENED), default=0),
+                max((r * c for _, r, c in scored), default=0),
+                scored[0][2] if scored else 0,
             ]
             assert found[:, direction, field] == pytest.approx(expected, rel=1e-5)
 

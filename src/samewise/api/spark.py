@@ -118,8 +118,6 @@ def _check_settings(config: Config, model: Model | None) -> None:
         raise InputError(
             "The Spark engine cannot use a model with a tree of categories. Train one without."
         )
-    if config.min_precision and not (model and model.held_out):
-        raise InputError("On Spark, min_precision needs a model that was trained on labels.")
 
 
 def _refuse(options: Collection[str]) -> None:

@@ -16,7 +16,9 @@ class Address(FieldType):
     guess_order, precedence = 70, 20
 
     def recognises(self, column: Column) -> bool:
-        return column.headed(ADDRESS_HEADER) or column.share(rf"^\d+\w? .*{_STREET}") > 0.5
+        return (
+            column.headed(ADDRESS_HEADER) or column.share(rf"^\d+\w? (\S+ ){{0,5}}{_STREET}") > 0.5
+        )
 
     def tidy(self, text: Texts) -> Texts:
         return abbreviated(text)  # Here CO and NV are states, not legal forms.

@@ -13,6 +13,15 @@ _RANKS = (
     r"academy|council|college|hospital",
     r"institut|foundation|cent(er|re)\b|laborator",
 )
+# These name no one institution until the campus follows.
+_SYSTEM = (
+    r"(universit\w+ of (?:california|texas|nevada)|california state university|suny"
+    r"|state university of new york|(?:indian|national) institute of (?:technology|management))"
+    r" ?(?:[,(-]|at\b) ?"
+)
+# What follows an institution in its own part: a footnote's mark and a unit, or one of its schools.
+_AFTER = r"\s\d\d? (dep|div|school|inst|cent|lab).*|\s\d\d?\W*$|^\W*\d+\b"
+_SCHOOL = r"(university) (?:\w+ )?(?:(?:school|college|faculty|department) of|medical school).*"
 _MIN_UNITS = 0.3  # The share of a column's values that must start with a department.
 
 
@@ -26,16 +35,16 @@ class Affiliation(Organisation):
         return names_units(column)
 
     def tidy(self, text: Texts) -> Texts:
-        found = text
+        found = text = text.sub(_SYSTEM, "${1} ")
         for words in reversed(_RANKS):
             part = text.extract(rf"([^,;()]*(?:{words})[^,;()]*)")
             found = part.where(part.contains("."), found)
-        return super().tidy(found.sub(r"^\W*\d+\b|\s\d\d?\W*$", ""))  # Marks of footnotes.
+        return super().tidy(found.sub_all(_AFTER, "").sub(_SCHOOL, "${1}"))
 
 
 def names_units(column: Column) -> bool:
     """Whether the values name departments, each with the institution that it is in."""
-    within = rf"{_UNIT}.*,.*(?:{_RANKS[0]})"
+    within = rf"(?:{_UNIT}|institute|cent(er|re)).*,.*(?:{_RANKS[0]})"
     return column.headed("affiliation") or (
         len(column.sample) > 0 and column.share(within) > _MIN_UNITS
     )

@@ -48,6 +48,7 @@ class FieldType:
     compared: ClassVar[bool] = True
     wordy: ClassVar[bool] = False  # It is words that a person chose,
     prose: ClassVar[bool] = False  # and so many that they would drown the other fields.
+    advertises: ClassVar[bool] = False  # If long, it is mostly a seller's words around a few codes.
     dates: ClassVar[bool] = False  # It is a day or a year.
     order: ClassVar[Literal["text", "number"] | None] = None  # How values sort, if near is alike.
     usual_comparator: ClassVar[Comparator] = ByWords()

@@ -46,6 +46,10 @@ class Comparator(ABC):
         """Once they are measured, whether the two values cannot both be one thing's."""
         return np.zeros_like(batch.both)
 
+    def other_quantity(self, batch: Batch) -> Bools:
+        """Whether each value gives an amount in some unit, and they have none in common."""
+        return np.zeros_like(batch.both)
+
     def vouches(self, batch: Batch) -> Bools:
         """Whether the values agree so tellingly that one conflict elsewhere may be a mistake."""
         return np.zeros_like(batch.both)

@@ -1,11 +1,11 @@
 """What is measured of a field in a batch of pairs, and the few levels that it is sorted into."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -55,8 +55,15 @@ class ValueTable:
     bounds: Ints  # Field `f` has the values numbered from `bounds[f]` up to `bounds[f + 1]`.
 
     @cached_property
-    def _parts(self) -> dict[tuple[int, Reader], Any]:
+    def _parts(self) -> dict[Hashable, Any]:
         return {}
+
+    def derived(self, key: Hashable, make: Callable[[Self], Self]) -> Self:
+        """What `make` gives for this table. It is made only once for each `key`."""
+        with _reading:
+            if key not in self._parts:
+                self._parts[key] = make(self)
+        return cast(Self, self._parts[key])
 
     def parts(self, field: int, read: Reader) -> Any:
         """What `read` makes of a field's values, with a row of zeros added for a blank."""
@@ -118,5 +125,8 @@ class Measurements:
     extra: Floats  # and one of them has a word this rare.
     number_conflict: Floats  # As `conflict`, for words with a digit.
     shared_number: Floats  # The rarest word with a digit that is found.
+    shared_word: Floats  # The rarest word that is found.
+    same_start: Floats  # How far each value's first word is found.
+    other_quantity: Bools  # Each gives an amount in some unit, and they have none in common.
     elsewhere: Floats  # Where one record alone has the field, the share found in the other.
     nearness: Floats  # For numbers, dates and positions, how rare it is to be so close.

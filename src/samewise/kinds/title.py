@@ -4,10 +4,12 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.text.texts import Forms, Texts
+from samewise.core.text.word_lists import word_groups
 from samewise.kinds import Column, register
 from samewise.kinds.comparators import ByWords
 from samewise.kinds.measurements import Batch
 from samewise.kinds.name import Name
+from samewise.kinds.quantities import quantities
 from samewise.similarity.words import word_masks
 
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -16,42 +18,63 @@ _ARABIC = Forms({numeral: str(value) for value, numeral in enumerate(_ROMAN, 1)}
 _SEQUEL = r"\b(?:ii|iii|iv|vi|vii|viii|ix)\b"
 _NO_SEQUEL = rf"{_SEQUEL} (?:\w+ )?(?:of|de|von|van)\b"  # A ruler's number is often left out.
 _SMALL = rf"\d+|\b(?:{'|'.join(_ROMAN)}|[a-np-tv-xz])\b"  # O, u and y are conjunctions.
+# A point of the compass or the like makes another place, branch or half.
+_QUARTERS = Forms(
+    {word: group[0] for group in word_groups(__file__, "quarters.txt") for word in group}
+)
+_QUARTER = rf"\b(?:{'|'.join(word for word in _QUARTERS.of if len(word) > 1)})\b"
 _MAX_WORDS = 12  # A longer title is an advertisement, in which a number may be the seller's.
 
 
 def _parts(values: Texts) -> Ints:
-    """Give (values, 3): a hash of all but the small words, their mask, and that of the sequels."""
-    rest = values.sub_all(_SMALL, "").replace(" ", "").to_series().hash(0).to_numpy()
+    """Give (values, 4): hashes of all but the small words and of all, and two masks.
+
+    The masks are those of the small words and of the sequels.
+    """
+    texts = (
+        values.sub_all(f"{_SMALL}|{_QUARTER}", ""),
+        values.sub_all(r"(\d) (\d{3})\b", "${1}${2}"),
+    )
+    hashes = texts[0].replace(" ", "").to_series().hash(0), texts[1].to_series().hash(0)
     masks = [
-        word_masks(lengths, words.replace_words(_ARABIC))
+        word_masks(lengths, words.replace_words(_ARABIC).replace_words(_QUARTERS))
         for lengths, words in (
-            values.find_all(_SMALL),
-            values.sub_all(_NO_SEQUEL, "").find_all(_SEQUEL),
+            values.find_all(f"{_SMALL}|{_QUARTER}"),
+            values.sub_all(_NO_SEQUEL, "").find_all(f"{_SEQUEL}|{_QUARTER}"),
         )
     ]
     short = values.words()[0] <= _MAX_WORDS
-    return np.stack([rest, *(mask * short for mask in masks)], axis=1)
+    return np.stack([*hashes, *(mask * short for mask in masks)], axis=1)
 
 
 class BySmallWords(ByWords):
     can_conflict = True
 
     def conflicts(self, batch: Batch) -> Bools:
-        """The names are the same but for a number, a letter or a numeral that marks a sequel."""
-        (rest, left, left_sequel), (other, right, right_sequel) = (p.T for p in batch.parts(_parts))
+        """The names are the same but for a number, a letter, a sequel's numeral or a quarter."""
+        (rest, joined, left, left_sequel), (other, also, right, right_sequel) = (
+            parts.T for parts in batch.parts(_parts)
+        )
         both_ways = (left & ~right > 0) & (right & ~left > 0)
         sequel = (left_sequel & ~right > 0) | (right_sequel & ~left > 0)
-        return np.asarray(batch.both & (rest == other) & (both_ways | sequel))
+        return np.asarray(batch.both & (rest == other) & (both_ways | sequel) & (joined != also))
 
     def conflict_remark(self, left: str, right: str) -> str:
-        return "the same but for a number or a letter"
+        return "the same but for a number, a letter or a direction"
+
+
+class ByQuantities(BySmallWords):
+    def other_quantity(self, batch: Batch) -> Bools:
+        left, right = batch.parts(quantities)
+        return np.asarray(((left > 0) & (right > 0) & (left & right == 0)).any(axis=1))
 
 
 @register
 class Title(Name):
     name = "title"
     refines, things = ("name",), ("product", "work", "other")
-    usual_comparator = BySmallWords(by_rare_codes=True)
+    advertises = True
+    usual_comparator = ByQuantities(by_rare_codes=True)
 
     def recognises(self, column: Column) -> bool:
         return True

@@ -14,7 +14,7 @@ from samewise.records.records import intern
 from samewise.resolve.blocking.sorted_keys import Key, information_of
 from samewise.resolve.blocking.sources import Search, find_candidates
 from samewise.resolve.cluster.answers import Answers
-from samewise.resolve.cluster.assignment import Multiplicities, assign
+from samewise.resolve.cluster.assignment import Multiplicities, Rivalry, assign
 from samewise.resolve.cluster.constrained import find_clusters
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.cluster.entities import ScoredPairs
@@ -26,7 +26,7 @@ from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.scorer import Scorer
 from samewise.resolve.methods.learners import learn_by
 from samewise.resolve.methods.presets import Method
-from samewise.resolve.pipeline import Finder, Prepared
+from samewise.resolve.pipeline import Prepared
 
 _CERTAIN = 30.0  # Log odds.
 
@@ -86,14 +86,16 @@ class Local:
         log_odds = scorer.log_odds(table, candidates, stage="Scoring")
         return Scored(table, candidates, scorer, log_odds, sigmoid(log_odds))
 
-    def assign(self, scores: Scored, find: Finder | None) -> tuple[Scored, Multiplicities | None]:
+    def assign(
+        self, scores: Scored, rivalry: Rivalry | None
+    ) -> tuple[Scored, Multiplicities | None]:
         records, pairs, log_odds = scores.records, scores.candidates, scores.log_odds
         if self.obeying and self.answers:
             # An answer settles a pair of records only if it covers all their rows.
             whole = records.copies[pairs.left] * records.copies[pairs.right] == 1
             denied = self.answers.deny(pairs.through(records.first_row))
             log_odds = np.where(whole & denied, -_CERTAIN, log_odds)
-        found = find(pairs, log_odds) if find else None
+        found = rivalry.multiplicities(pairs, log_odds, records.sizes) if rivalry else None
         probability = assign(pairs, log_odds, found, records.sizes) if found else sigmoid(log_odds)
         return replace(scores, probability=probability), found
 
@@ -113,7 +115,7 @@ class Local:
             ranks,
             transitive=transitive,
             firm=scores.scorer.firm_fields(records.fields),
-        )
+        ).allowing_for_misses()
 
     def link(
         self, scores: Scored, threshold: float, single: tuple[bool, bool], *, strict: bool

@@ -11,6 +11,7 @@ from samewise.resolve.methods.presets import Method
 
 _Count = Annotated[int, Bounds(ge=0, lt=2**53)]
 _Counts = dict[str, _Count]
+_Crowded = dict[str, Annotated[float, Bounds(ge=1, lt=2**53)]]
 _Weight = Annotated[float, Bounds(gt=-1e6, lt=1e6)]
 _Number = Annotated[int, Bounds(ge=-(2**62), le=2**62)]
 _Measure = dict[str, Any]  # Each checks its own, since `measures.from_dict` takes them too.
@@ -28,10 +29,17 @@ class _Forest(_Part):
     above: list[_Number]
 
 
+class _Crowding(_Part):
+    values: tuple[_Crowded, ...] = ()
+    words: _Crowded = {}
+
+
 class _Linear(_Part):
     name: Literal["linear"] = "linear"
     weights: dict[str, _Weight]
     spellings: list[_Measure | None]
+    crowding: _Crowding = _Crowding()
+    by_name: bool = False
 
 
 class _Trees(_Part):
@@ -39,6 +47,7 @@ class _Trees(_Part):
     linear: _Linear
     words: tuple[tuple[Literal[0, 1, 2], str, str, Annotated[float, Bounds(gt=-1e3, lt=1e3)]], ...]
     forest: _Forest
+    features: list[str] | None = None  # The linear ones that the forest numbers.
     link: bool
     slope: _Weight
     shift: _Weight

@@ -6,25 +6,23 @@ links. An engine's `Stages` do the work, on data in the engine's own form.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Pairs
+from samewise.core.arrays import Floats
 from samewise.core.errors import InputError
 from samewise.core.progress import advancing
 from samewise.records import Field
 from samewise.records.frequencies import Frequencies
 from samewise.resolve.blocking.sorted_keys import Key, choose_keys
-from samewise.resolve.cluster.assignment import Multiplicities, find_multiplicities
-from samewise.resolve.compare.field_profile import has_variants
+from samewise.resolve.cluster.assignment import Multiplicities, Rivalry
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job
-from samewise.resolve.learn.held_out import MIN_OF_EACH_ANSWER, HeldOut
+from samewise.resolve.learn.held_out import HeldOut
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.scorer import Scorer
-from samewise.resolve.learn.threshold import choose_threshold
+from samewise.resolve.learn.threshold import choose_threshold, threshold_for
 from samewise.resolve.methods.presets import Method
 from samewise.resolve.model import Model
 
@@ -32,8 +30,6 @@ Table = TypeVar("Table")  # The distinct records.
 Candidates = TypeVar("Candidates")
 Scores = TypeVar("Scores")
 Decision = TypeVar("Decision", covariant=True)
-
-Finder = Callable[[Pairs, Floats], Multiplicities]  # Of some pairs and their log odds.
 
 
 class Stages(Protocol[Table, Candidates, Scores, Decision]):
@@ -52,8 +48,10 @@ class Stages(Protocol[Table, Candidates, Scores, Decision]):
 
     def score(self, table: Table, candidates: Candidates, scorer: Scorer) -> Scores: ...
 
-    def assign(self, scores: Scores, find: Finder | None) -> tuple[Scores, Multiplicities | None]:
-        """A link's probabilities, for which pairs compete if there is a way to `find` how."""
+    def assign(
+        self, scores: Scores, rivalry: Rivalry | None
+    ) -> tuple[Scores, Multiplicities | None]:
+        """A link's probabilities, for which pairs compete if there is a `rivalry`."""
 
     def probabilities(self, scores: Scores) -> Floats:
         """All of them, or a fair sample."""
@@ -116,8 +114,11 @@ def fit(
 ) -> tuple[Fitted, Scores]:
     """Whatever is already `prepared` or `learned` is not done again."""
     given = job.model
-    if given or not job.answers or not job.preset.holds_out:  # Refuse now what would be later.
-        _asked_threshold(job, given.held_out if given else None)
+    if job.config.min_precision and not job.preset.holds_out:
+        raise InputError(
+            f"The method {job.method} cannot estimate precision. "
+            "Set a threshold instead, or use the default method."
+        )
     prepared = prepared or prepare(job, stages)
     if given:
         learned = Learned(scorer=given.scorer, threshold=given.threshold)
@@ -128,7 +129,10 @@ def fit(
     scores, multiplicities = weigh(job, stages, scores, learned.scorer)
 
     if given:
-        threshold = _asked_threshold(job, given.held_out) or given.threshold
+        threshold = (
+            _asked_threshold(job, given.held_out, lambda: stages.probabilities(scores))
+            or given.threshold
+        )
         hierarchies = job.listings.hierarchies
         model = replace(given, threshold=float(threshold), hierarchies=hierarchies)
     else:
@@ -145,10 +149,10 @@ def weigh(
 ) -> tuple[Scores, Multiplicities | None]:
     if not job.link:
         return scores, None
-    variants, free = has_variants(job.fields, people=job.people), job.config.free_of_duplicates
+    rivalry = scorer.rivalry(job.fields, people=job.people)
     competing = job.preset.calibrated and not scorer.sees_runners_up
-    find = partial(find_multiplicities, variants=variants, free=free)
-    return stages.assign(scores, find if competing else None)
+    rivalry = replace(rivalry, free=job.config.free_of_duplicates)
+    return stages.assign(scores, rivalry if competing else None)
 
 
 def decide(
@@ -171,7 +175,7 @@ def _model(
     match, held_out = (prepared.labelled or Labelled.none()).match, None
     if learned.held_out is not None:
         held_out = HeldOut.of(learned.held_out, match)
-    threshold = _asked_threshold(job, held_out) or learned.threshold
+    threshold = _asked_threshold(job, held_out, lambda: probability) or learned.threshold
     threshold = float(threshold or choose_threshold(probability))
     return Model(
         fields=tuple(job.fields),
@@ -187,19 +191,10 @@ def _model(
     )
 
 
-def _asked_threshold(job: Job, held_out: HeldOut | None) -> float | None:
-    config = job.config
-    if config.min_precision is None:
-        return config.threshold
-    if not job.preset.holds_out:
-        raise InputError(
-            f"The method {job.method} holds no labels out, so it cannot estimate precision. "
-            "Set a threshold instead, or use the default method."
-        )
-    if held_out is None:
-        raise InputError(
-            "There are too few labels to estimate precision. It takes enough to hold some out, "
-            f"with at least {MIN_OF_EACH_ANSWER} matches and as many non-matches. "
-            "Label more pairs, or set a threshold instead."
-        )
-    return held_out.threshold_for(config.min_precision)
+def _asked_threshold(
+    job: Job, held_out: HeldOut | None, probability: Callable[[], Floats]
+) -> float | None:
+    least = job.config.min_precision
+    if least is None:
+        return job.config.threshold
+    return held_out.threshold_for(least) if held_out else threshold_for(least, probability())

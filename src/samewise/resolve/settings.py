@@ -34,7 +34,7 @@ class Matching(Ids, Cutoff):
     on: Sequence[str] = repeated("Compare only these; in a link also LEFT=RIGHT.", "COLUMN")
     ignore: Sequence[str] = repeated("Compare all but these.", "COLUMN")
     synonyms: FilePath | None = option("Words or names that mean the same, a set a line.", "FILE")
-    min_precision: float | None = option("Choose the threshold by its precision on labels.", "P")
+    min_precision: float | None = option("Choose the threshold by its estimated precision.", "P")
     categories: FilePath | None = option("A tree of categories: category, parent.", "FILE")
 
 

@@ -17,6 +17,8 @@ class Overlap(IntEnum):
     RAREST_LOST = 2  # The heaviest word that is not found,
     RAREST_LOST_NUMBER = 3  # and the heaviest of those with a digit.
     RAREST_FOUND_NUMBER = 4
+    RAREST_FOUND = 5
+    FIRST_FOUND = 6  # The credit of the first word, which has no weight.
 
 
 # How a field is searched: its words exactly, loosely in other fields, or loosely in its own too.
@@ -91,7 +93,7 @@ def _overlap(
             )
             for at in range(their_start, their_stop):
                 held[ids[at]] = _IN_FIELD
-            total = found = lost = lost_number = found_number = 0.0
+            total = found = lost = lost_number = found_number = rarest = leading = 0.0
             for at in range(starts[value], starts[value + 1]):
                 word = ids[at]
                 start, length, number = shapes[word, _START], shapes[word, _LENGTH], has_digit[word]
@@ -134,16 +136,21 @@ def _overlap(
                     weight *= min(1.0, HALVING / (HALVING - 1 + doc_freq[a, at - starts[value]]))
                 total += weight
                 found += weight * credit
+                rarest = max(rarest, weight * credit)
+                if at == starts[value]:
+                    leading = credit
                 if credit < SHORTENED:
                     lost = max(lost, weight)
                     lost_number = max(lost_number, weight * number)
                 else:
                     found_number = max(found_number, weight * credit * number)
             if search[field] == SQUEEZED and theirs >= 0 and _acronym(words, value, theirs):
+                rarest, leading = max(rarest, INSIDE * lost), 1.0
                 found, lost, lost_number = max(found, INSIDE * total), 0.0, 0.0
             for at in range(their_start, their_stop):
                 held[ids[at]] = _IN_RECORD
-            for measure, amount in enumerate((total, found, lost, lost_number, found_number)):
+            amounts = total, found, lost, lost_number, found_number, rarest, leading
+            for measure, amount in enumerate(amounts):
                 out[direction, measure, field, pair] = amount
 
         for field in range(codes.shape[1]):

@@ -21,7 +21,6 @@ from samewise.synthetic.baskets import dirty_baskets
         ({"candidates": "sorted"}, "does not take the option candidates"),
         ({"config": samewise.Config(entity="who")}, "does not take the option entity"),
         ({"method": "marlin"}, "cannot run the method marlin"),
-        ({"min_precision": 0.9}, "needs a model"),
         ({"output": "out.parquet::format=csv"}, "plain Parquet path"),
         ({"engine": "dask"}, "local or spark"),
         ({"engine": None, "master": "local"}, "address for Spark"),

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 
 from samewise.core.arrays import Pairs
 from samewise.resolve.cluster import linkage
-from samewise.resolve.cluster.assignment import assign, find_multiplicities
+from samewise.resolve.cluster.assignment import Rivalry, assign
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities
 
 
@@ -62,6 +63,9 @@ def test_an_entity_is_found_whole_from_a_few_candidates_a_record():
     assert len(scored.pairs) < count * 299 / 2
 
 
+RIVALRY = Rivalry(variants=True, least_share=0.1)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_competition_gives_the_exact_marginals_on_a_tree(seed):
     pairs = Pairs(np.int32([0, 0, 1, 1, 2]), np.int32([3, 4, 4, 5, 5]))
@@ -69,7 +73,7 @@ def test_competition_gives_the_exact_marginals_on_a_tree(seed):
     chosen = np.array(list(product([False, True], repeat=len(pairs))))
     valid = [len({*pairs.left[c], *pairs.right[c]}) == 2 * c.sum() for c in chosen]
     weights = np.exp(chosen @ log_odds) * valid
-    multiplicities = find_multiplicities(pairs, log_odds, variants=True, free=(True, True))
+    multiplicities = replace(RIVALRY, free=(True, True)).multiplicities(pairs, log_odds, (3, 3))
     found = assign(pairs, log_odds, multiplicities, (10**9, 10**9))
     assert found == pytest.approx(weights @ chosen / weights.sum(), abs=1e-4)
 
@@ -78,6 +82,6 @@ def test_strong_runners_up_show_duplicates_on_the_other_side():
     left = np.repeat(np.arange(100, dtype=np.int32), 2)
     pairs = Pairs(left, np.arange(100, 300, dtype=np.int32))
     good = np.random.default_rng(0).normal(8, 1, 200)
-    assert [r.single for r in find_multiplicities(pairs, good, variants=True)] == [False, True]
+    assert [r.single for r in RIVALRY.multiplicities(pairs, good, (100, 200))] == [False, True]
     good[::2] -= 7
-    assert [r.single for r in find_multiplicities(pairs, good, variants=True)] == [True, True]
+    assert [r.single for r in RIVALRY.multiplicities(pairs, good, (100, 200))] == [True, True]

@@ -18,7 +18,8 @@ from samewise.resolve.blocking.sources import find_candidates
 from samewise.resolve.compare.comparison import compare, grade
 from samewise.resolve.compare.field_profile import profile_fields
 from samewise.resolve.learn.cross_checks import checked_log_odds
-from samewise.resolve.learn.evidence import name_alone, weigh
+from samewise.resolve.learn.evidence import weigh
+from samewise.resolve.learn.overrides import Study
 from samewise.resolve.learn.sample import draw_sample
 
 SURE = 4
@@ -41,7 +42,6 @@ PLACE = {"name": "Quillfeather Zinnia", "address": "7714 Ulverby Rd", "phone": N
 class Judged:
     first: float
     checked: float
-    alone: float
     surprise: dict
     weight: dict
     agrees: dict
@@ -72,8 +72,7 @@ def judge(table, one, other, *, people):
     parts = (evidence.surprise, evidence.weight, evidence.agrees, evidence.differs)
     return Judged(
         evidence.log_odds()[at],
-        checked_log_odds(records, sample, compared, profile)[at],
-        name_alone(records, compared, profile)[at],
+        checked_log_odds(Study(records, sample, compared, profile, evidence))[at],
         *(dict(zip(labels, part[:, at], strict=True)) for part in parts),
     )
 
@@ -124,22 +123,12 @@ def test_the_check_on_a_name_parts_relatives_whom_the_first_score_joins(persons)
     assert found.first > SURE and found.checked < 0
 
 
-def test_a_name_with_nothing_to_check_it_against_is_judged_by_its_words(places):
-    names, one = places.select("name"), {"name": "Quillfeather Zinnia Works 12"}
-    same, numbered = (
-        judge(names, one, {"name": name}, people=False)
-        for name in ("Zinnia Works 12 Quillfeather", "Quillfeather Zinnia Works 37")
-    )
-    assert same.checked == same.alone >= SURE
-    assert numbered.checked == numbered.alone < 0
-
-
 @pytest.fixture
 def sceptical(monkeypatch):
     """Make one field's check give every pair log odds of -9, and the others' checks 3."""
 
     def only(label):
-        def check(study, field):
+        def check(study, favoured, ranking, field):
             against = study.records.fields[field].label == label
             return np.full(len(study.sample.pairs), -9.0 if against else 3.0)
 
@@ -155,6 +144,16 @@ def test_a_check_on_another_field_objects_only_where_that_differs(persons, scept
         judge(table, PERSON, {"birth_date": born}, people=True) for born in (None, "1988-02-03")
     )
     assert (blank.checked, other.checked) == (3, -8)
+
+
+def test_with_no_address_another_phone_makes_another_branch(places, sceptical):
+    sceptical("address")
+    table, one = places.drop("lat", "lon"), PLACE | {"phone": "802-555-7731"}
+    same, other = (
+        judge(table, one, {"address": None, "phone": phone}, people=False)
+        for phone in (None, "907-555-0482")
+    )
+    assert (same.checked, other.checked) == (3, -8)
 
 
 def test_a_person_with_one_name_and_birth_date_may_have_moved(persons):

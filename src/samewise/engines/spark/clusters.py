@@ -15,6 +15,7 @@ from samewise.engines.spark.runner_up import ready
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.constrained import find_clusters
 from samewise.resolve.cluster.entities import ScoredPairs
+from samewise.resolve.cluster.rows import WEAK, share_truly_alone
 from samewise.resolve.learn.scorer import Scorer
 
 
@@ -22,16 +23,18 @@ def cluster_rows(spread: Spread, scored: DataFrame, groups: Groups, refine: Work
     """Each `row`, its `confidence`, and as its `cluster_id` its cluster's first row, from 1."""
     records = spread.records.join(groups.members, "record")
     schema = {"record": LONG, "first": LONG, "sure": DOUBLE}
-    refined = by_blocks(records, groups.within(scored), groups.blocks, refine, schema)
+    refined = kept(by_blocks(records, groups.within(scored), groups.blocks, refine, schema))
     owned = both_ways(scored).groupBy(sql.col("left").alias("record"))
     best = owned.agg(sql.max("probability").alias("best"))
-    alone = sql.least("sure", 1 - sql.col("best"), sql.lit(1.0))
-    confidence = sql.when(sql.col("first").isNull(), alone).otherwise(sql.col("sure"))
+    rows = spread.rows.join(refined.join(best, "record", "full"), "record", "left")
+    lone, sure = sql.col("first").isNull(), sql.col("sure")
+    counts = rows.agg(sql.count_if(lone), sql.count_if(~lone & (sure < WEAK))).collect()[0]
+    alone = sql.least(sure, 1 - sql.col("best"), sql.lit(1.0)) * share_truly_alone(*counts)
     return kept(
-        spread.rows.join(refined.join(best, "record", "full"), "record", "left").select(
+        rows.select(
             "row",
             (sql.coalesce("first", "row") + 1).alias("cluster_id"),
-            sql.round(confidence, 4).alias("confidence"),
+            sql.round(sql.when(lone, alone).otherwise(sure), 4).alias("confidence"),
         )
     )
 

@@ -13,16 +13,15 @@ from samewise.engines.spark.components import Groups
 from samewise.engines.spark.records import PAIR, Spread, pairs_in, records_in
 from samewise.engines.spark.scoring import SCORED
 from samewise.resolve.cluster.answers import Answers
-from samewise.resolve.cluster.assignment import SPARE, Multiplicities, assign
+from samewise.resolve.cluster.assignment import SPARE, Multiplicities, Rivalry, assign
 from samewise.resolve.cluster.rows import link_rows
-from samewise.resolve.pipeline import Finder
 
 _PAIRS_READ = 1_000_000
 _ROUNDS = 2
 
 
 def weigh(
-    spread: Spread, pairs: DataFrame, blocks: int, find: Finder
+    spread: Spread, pairs: DataFrame, blocks: int, rivalry: Rivalry
 ) -> tuple[DataFrame, Multiplicities]:
     """The `pairs`, which are in blocks, once they have competed; and how they did."""
     likely = pairs.where("log_odds > 0").select(*PAIR, "log_odds")
@@ -30,7 +29,8 @@ def weigh(
 
     def judged_by(end: str) -> Multiplicities:
         some = collected(drawn(likely, end, count, _PAIRS_READ))
-        return find(pairs_in(some, records_in(some)), some["log_odds"].to_numpy())
+        local, log_odds = pairs_in(some, records_in(some)), some["log_odds"].to_numpy()
+        return rivalry.multiplicities(local, log_odds, spread.whole.sizes)
 
     multiplicities = judged_by("left")
     if count > _PAIRS_READ:

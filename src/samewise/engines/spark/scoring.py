@@ -42,7 +42,7 @@ def learn(spread: Spread, candidates: DataFrame, *, people: bool) -> Scorer:
     pairs = pairs_in(drawn_pairs, block)
     chosen = whole.constraints(block).allow(pairs[: sample.candidates])
     used = np.append(chosen, np.ones(len(pairs) - len(chosen), bool))
-    sample = Sample(pairs[used], int(chosen.sum()), sample.weights[used])
+    sample = Sample(pairs[used], int(chosen.sum()), sample.weights[used], whole.sizes)
     return learn_from(whole.records(block), sample, None, link=whole.link, people=people)
 
 

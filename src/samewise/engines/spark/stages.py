@@ -26,7 +26,7 @@ from samewise.records import Field
 from samewise.records.frequencies import Frequencies
 from samewise.resolve import pipeline
 from samewise.resolve.blocking.sorted_keys import Key
-from samewise.resolve.cluster.assignment import MIN_LOG_ODDS, Multiplicities
+from samewise.resolve.cluster.assignment import MIN_LOG_ODDS, Multiplicities, Rivalry
 from samewise.resolve.cluster.linkage import min_mean
 from samewise.resolve.config import Config
 from samewise.resolve.job import Job
@@ -35,7 +35,7 @@ from samewise.resolve.learn.scorer import Scorer
 from samewise.resolve.learn.threshold import DOUBTFUL
 from samewise.resolve.local import Local
 from samewise.resolve.methods.presets import Method
-from samewise.resolve.pipeline import Finder, Prepared
+from samewise.resolve.pipeline import Prepared
 from samewise.resolve.run import train_model
 from samewise.resolve.summary import Findings
 
@@ -114,12 +114,14 @@ class _OnSpark:
             spread = with_runners_up(table.spread, candidates, scorer)
             return _Scores(spread, scorer, candidates.count(), score(spread, candidates, scorer))
 
-    def assign(self, scores: _Scores, find: Finder | None) -> tuple[_Scores, Multiplicities | None]:
+    def assign(
+        self, scores: _Scores, rivalry: Rivalry | None
+    ) -> tuple[_Scores, Multiplicities | None]:
         with advancing("Weighing"):
             groups = find_groups(scores.pairs, MIN_LOG_ODDS)
             pairs, found = kept(groups.within(scores.pairs)), None
-            if find:
-                pairs, found = weigh(scores.spread, pairs, groups.blocks, find)
+            if rivalry:
+                pairs, found = weigh(scores.spread, pairs, groups.blocks, rivalry)
         return scores._replace(pairs=pairs, groups=groups), found
 
     def probabilities(self, scores: _Scores) -> Floats:

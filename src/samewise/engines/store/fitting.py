@@ -165,4 +165,5 @@ def _setup(run: Run) -> Setup:
         grams=tuple(gram_fields(records.fields, text_size(records)[0]).tolist()),
         uncertainty_m=records.geo.neighbours.table_uncertainty_m if records.geo.neighbours else 0.0,
         fitted_records=len(records),
+        truly_alone=run.clusters.truly_alone,
     )

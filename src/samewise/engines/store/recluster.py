@@ -129,7 +129,7 @@ def _cluster(view: View, rows: Sequence[Row], pairs: Pairs, kept: Pairs) -> RowC
         transitive=False,
         firm=scorer.firm_fields(records.fields),
         kept=kept,
-    )
+    ).allowing_for_misses(setup.truly_alone)
 
 
 def _mates(rows: Sequence[Row]) -> Pairs:

@@ -41,6 +41,7 @@ class Setup:
     grams: tuple[bool, ...]  # Whether each field is also searched by four letters.
     uncertainty_m: float  # As `SpatialNeighbours.table_uncertainty_m`.
     fitted_records: int
+    truly_alone: float  # As in `RowClusters`.
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -98,6 +99,7 @@ class Setup:
                 grams=tuple(saved["grams"]),
                 uncertainty_m=float(saved["slack"]),
                 fitted_records=int(saved["fitted_records"]),
+                truly_alone=float(saved.get("truly_alone", 1)),  # Format 1 had none.
             )
         except (ValueError, LookupError, TypeError, pl.exceptions.PolarsError) as error:
             if isinstance(cause := cause_of(error), UnknownKind):

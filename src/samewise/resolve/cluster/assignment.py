@@ -1,6 +1,6 @@
 """In a link, let the pairs that share a record compete for it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -12,6 +12,7 @@ MIN_LOG_ODDS = -10.0  # Of a pair that is worth weighing.
 SPARE = 10  # Records added to a table, so that a tiny one never looks wholly matched.
 _NEVER = 1e-14
 _SWEEPS = 12
+_FAR_LARGER = 1.5
 _MIN_UNMATCHED = 0.1
 
 
@@ -34,17 +35,29 @@ _SINGLE = Multiplicity(0.0, _NEVER)
 _MANY = Multiplicity(0.5, 0.5)
 
 
-def find_multiplicities(
-    pairs: Pairs, log_odds: Floats, *, variants: bool, free: tuple[bool, bool] | None = None
-) -> Multiplicities:
-    """`free` says whether the left and the right table are free of duplicates, if that is known."""
-    found = [_find_multiplicity(owners, log_odds, variants) for owners in (pairs.left, pairs.right)]
-    for at, other_is_free in enumerate(reversed(free or ())):
-        found[at] = _SINGLE if other_is_free else _MANY if found[at].single else found[at]
-    return found[0], found[1]
+@dataclass(frozen=True, kw_only=True)
+class Rivalry:
+    """What is known, before their scores are, of how a link's pairs compete."""
+
+    variants: bool  # The things come in near copies, as products do. People and places do not.
+    least_share: float  # Fewer records than this with two good partners show no duplicates.
+    second_partner: float = 0  # The least factor for a record of a far larger table.
+    free: tuple[bool, bool] | None = None  # Whether each table is free of duplicates.
+
+    def multiplicities(
+        self, pairs: Pairs, log_odds: Floats, sizes: Sequence[int]
+    ) -> Multiplicities:
+        found = [_find_multiplicity(own, log_odds, self) for own in (pairs.left, pairs.right)]
+        for at, own in enumerate(found):
+            least = self.second_partner * (sizes[at] > _FAR_LARGER * (sizes[1 - at] + SPARE))
+            if self.free:
+                found[at] = _SINGLE if self.free[1 - at] else _MANY if own.single else own
+            elif least > own.factor:
+                found[at] = Multiplicity(max(own.share, least), least)
+        return found[0], found[1]
 
 
-def _find_multiplicity(owners: Ints, log_odds: Floats, variants: bool) -> Multiplicity:
+def _find_multiplicity(owners: Ints, log_odds: Floats, rivalry: Rivalry) -> Multiplicity:
     """Judge from the runners-up whether the other table holds duplicates.
 
     `owners` is one side of the scored pairs. If the other table is free of duplicates, a
@@ -60,11 +73,11 @@ def _find_multiplicity(owners: Ints, log_odds: Floats, variants: bool) -> Multip
     seconds = ranked[1:][first[:-1] & ~first[1:]]
     # Half of the best matches beat the median, but both of two partners only a sixth as often.
     share = min(1.0, 3 * np.sum(seconds >= typical) / np.sum(ranked[first] >= typical))
-    if share < (0.1 if variants else 0.002):
+    if share < rivalry.least_share:
         return _SINGLE
     # The log odds were learned with rivals counted, so the full share would count them twice.
     return Multiplicity(
-        share, min(1, share * (np.exp(-typical * (1 - share) ** 2) if variants else 1.5))
+        share, min(1, share * (np.exp(-typical * (1 - share) ** 2) if rivalry.variants else 1.5))
     )
 
 

@@ -13,6 +13,7 @@ from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.cluster.entities import ScoredPairs, find_entities, pairs_between
 from samewise.resolve.cluster.linkage import average_linkage
 from samewise.resolve.cluster.rows import RowClusters, cluster_rows
+from samewise.resolve.cluster.spreading import spread_joins
 from samewise.resolve.compare.comparison import compare
 
 _MAX_PAIRS_OF_PARTS = 2500  # For one pair of records.
@@ -48,9 +49,9 @@ def find_clusters(
         )
     count, constraints = len(first_row), constraints.merged(of_row, first_row)
     joins = answers.joins().through(of_row).distinct()
-    start = components(count, joins)
+    start, record, unanswered = components(count, joins), records.of_row[first_row], scored
     if ranks is not None:
-        scored = _by_part(scored, records.of_row[first_row], of_row, joins, start, constraints)
+        scored = _by_part(scored, record, of_row, joins, constraints)
     if transitive:
         likely = np.flatnonzero(scored.probability >= threshold)
         likely = likely[np.argsort(-scored.probability[likely], kind="stable")]
@@ -58,8 +59,11 @@ def find_clusters(
     else:
         if kept is not None:
             start = components(count, Pairs.join([joins, kept.through(of_row)]))
+        if len(joins):
+            unanswered = _by_part(unanswered, record, of_row, Pairs.join([]), constraints)
+            start = spread_joins(unanswered, joins, start, threshold, constraints)
         entities = find_entities(count, scored, threshold, constraints, start)
-        apart = _conflicting(records, firm, records.of_row[first_row], entities, start, scored)
+        apart = _conflicting(records, firm, record, entities, start, scored)
         if len(apart):
             every = Pairs.join([constraints.apart, apart]).distinct()
             constraints = replace(constraints, apart=every)
@@ -122,14 +126,10 @@ def _parts(records: Records, answers: Answers, ranks: Ints) -> tuple[Ints, Ints]
 
 
 def _by_part(
-    scored: ScoredPairs,
-    record: Ints,
-    of_row: Ints,
-    joins: Pairs,
-    start: Ints,
-    constraints: Constraints,
+    scored: ScoredPairs, record: Ints, of_row: Ints, joins: Pairs, constraints: Constraints
 ) -> ScoredPairs:
     """The scores of the parts, whose `record` is given; certain wherever the answers speak."""
+    start = components(len(record), joins)
 
     def score(pairs: Pairs) -> Floats:
         joined = (start[pairs.left] == start[pairs.right]) & (pairs.left != pairs.right)

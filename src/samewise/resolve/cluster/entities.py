@@ -11,7 +11,7 @@ from samewise.resolve.cluster.linkage import average_linkage
 
 _ROUNDS = 6
 _SOLID, _UNANIMOUS = 4, 0.95  # Clusters this large, with so high a mean between them, may chain.
-_PROBES = 24  # The most pairs compared between two clusters in a round.
+PROBES = 24  # The most pairs compared between two clusters in a round.
 
 
 class ScoredPairs:
@@ -63,7 +63,7 @@ def find_entities(
         likely = scored.pairs[scored.probability >= threshold]
         links = likely.through(labels)
         links = links[links.left != links.right].distinct()
-        probes, link_of = pairs_between(labels, sizes, links, _PROBES)
+        probes, link_of = pairs_between(labels, sizes, links, PROBES)
         means = np.bincount(link_of, scored.ask(probes), len(links)) / np.bincount(link_of)
         totals = means * sizes[links.left] * sizes[links.right]
         solid = np.minimum(sizes[links.left], sizes[links.right]) >= _SOLID

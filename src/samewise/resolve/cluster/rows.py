@@ -4,16 +4,37 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Ints, Pairs, offsets_of, runs_of
+from samewise.core.arrays import Bools, Floats, Ints, Pairs, offsets_of, runs_of
 from samewise.resolve.cluster.answers import Answers
 from samewise.resolve.cluster.assignment import best_first
 from samewise.resolve.cluster.entities import ScoredPairs
+
+WEAK = 0.9
+_UNSEEN = 20  # Lone rows added to a table, so that one weak match says little of a tiny one.
 
 
 @dataclass(frozen=True)
 class RowClusters:
     cluster: Ints  # Numbered from 1, in the order of each cluster's first row.
     confidence: Floats
+    truly_alone: float = 1.0  # What the confidence of each row left alone was multiplied by.
+
+    @property
+    def alone(self) -> Bools:
+        return np.asarray(np.bincount(self.cluster)[self.cluster] == 1)
+
+    def allowing_for_misses(self, share: float | None = None) -> "RowClusters":
+        """Only a `share` of the lone rows have no duplicate; by default, as these rows show."""
+        alone = self.alone
+        if share is None:
+            weak = np.count_nonzero(~alone & (self.confidence < WEAK))
+            share = share_truly_alone(int(np.count_nonzero(alone)), int(weak))
+        return RowClusters(self.cluster, self.confidence * np.where(alone, share, 1), share)
+
+
+def share_truly_alone(alone: int, weak: int) -> float:
+    """About as many duplicates are missed as are only just found, with `WEAK` confidence."""
+    return (alone + _UNSEEN) / (alone + _UNSEEN + weak)
 
 
 @dataclass(frozen=True)

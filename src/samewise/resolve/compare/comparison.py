@@ -76,11 +76,12 @@ def _compare(records: Records, pairs: Pairs, conflicts: bool) -> Comparison:
     both = (left >= 0) & (right >= 0)
     equal = both & (left == right)
     edits, spelling, near, idf = np.zeros((4, *both.shape), np.float32)
-    clashes, vouches = np.zeros((2, *both.shape), bool)
+    clashes, vouches, other_quantity = np.zeros((3, *both.shape), bool)
     for at, kind in enumerate(types):
         own = both[at], equal[at], edits[at], spelling[at], near[at], overlap[:, :, at]
         batch = Batch(records, at, pairs, Pairs(left[at], right[at]), *own)
         kind.comparator.measure(batch)
+        other_quantity[at] = kind.comparator.other_quantity(batch)
         if conflicts and kind.comparator.can_conflict and both[at].any():
             clashes[at], vouches[at] = (
                 kind.comparator.conflicts(batch),
@@ -103,6 +104,9 @@ def _compare(records: Records, pairs: Pairs, conflicts: bool) -> Comparison:
         extra=overlap[Overlap.RAREST_LOST].max(axis=0) * both,
         number_conflict=overlap[Overlap.RAREST_LOST_NUMBER].min(axis=0),
         shared_number=overlap[Overlap.RAREST_FOUND_NUMBER].max(axis=0),
+        shared_word=overlap[Overlap.RAREST_FOUND].min(axis=0),
+        same_start=overlap[Overlap.FIRST_FOUND].mean(axis=0),
+        other_quantity=other_quantity,
         elsewhere=most * ~both,
         nearness=near,
         place=place,
@@ -127,5 +131,12 @@ def _whole(overlap: Floats, short: list[bool], max_idf: float) -> Floats:
         overlap = overlap[:, :, short]
     total, found = overlap[Overlap.TOTAL].sum(axis=1), overlap[Overlap.FOUND].sum(axis=1)
     share = found / np.maximum(total, 1e-6)
-    rarest = overlap[Overlap.RAREST_LOST :].max(axis=2, initial=0).min(axis=1) / max_idf
-    return np.vstack([share.max(axis=0), share.min(axis=0), np.log1p(found.min(axis=0)), rarest])
+    rarest = overlap[Overlap.RAREST_LOST : Overlap.RAREST_FOUND].max(axis=2, initial=0)
+    return np.vstack(
+        [
+            share.max(axis=0),
+            share.min(axis=0),
+            np.log1p(found.min(axis=0)),
+            rarest.min(axis=1) / max_idf,
+        ]
+    )

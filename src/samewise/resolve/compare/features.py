@@ -12,6 +12,7 @@ from samewise.resolve.compare.comparison import Comparison, can_conflict, grade
 from samewise.similarity.pair_hmm import PairHmm
 
 _LONGEST_ALIGNED = 200  # Characters. Longer values are left to their words.
+WHOLE = 0.99  # The share of a value's words that is as good as all.
 _MIN_SPELLING = 0.5  # Values less alike are not worth aligning.
 
 _OF_RECORD = {
@@ -44,6 +45,14 @@ _OF_FIELD = {
     "variant": -1,
     "different": -1,
 }
+OF_NAME = {
+    "same_words": 1,
+    "slip": 0,
+    "other_words": -1,
+    "shared_word": 1,
+    "same_start": 1,
+    "other_quantity": -1,
+}
 CONFLICTS = "contradicts"  # A feature of just the fields whose values can conflict.
 _IDFS = {"rarity", "conflict", "extra", "number_conflict", "shared_number", "nearness"}
 
@@ -53,8 +62,15 @@ def feature_signs(fields: Sequence[Field]) -> dict[str, int]:
     of_fields = {
         f"{at}.{name}": sign for name, sign in _OF_FIELD.items() for at in range(len(fields))
     }
+    of_names = {f"{at}.{name}": sign for name, sign in OF_NAME.items() for at in _names(fields)}
     conflicts = {f"{at}.{CONFLICTS}": -1 for at in np.flatnonzero(can_conflict(fields))}
-    return _OF_RECORD | of_fields | (OF_PLACE if may_be_places(fields) else {}) | conflicts
+    return (
+        _OF_RECORD | of_fields | (OF_PLACE if may_be_places(fields) else {}) | of_names | conflicts
+    )
+
+
+def _names(fields: Sequence[Field]) -> list[int]:
+    return [at for at, field in enumerate(fields) if field.type.names]
 
 
 def pair_features(
@@ -80,8 +96,18 @@ def pair_features(
     for name in _OF_FIELD:
         values = derived[name] if name in derived else getattr(compared, name)
         rows.append(values / records.max_idf if name in _IDFS else values)
+    names = _names(records.fields)
+    same_words = compared.found_least[names] >= WHOLE
+    of_names = [
+        same_words,
+        ~same_words & (compared.extra[names] == 0) & compared.both[names],
+        compared.conflict[names] > 0,
+        compared.shared_word[names] / records.max_idf,
+        compared.same_start[names],
+        compared.other_quantity[names],
+    ]
     conflicts = compared.conflicts[can_conflict(records.fields)]
-    return np.vstack([*rows, compared.place, conflicts], dtype=np.float32)
+    return np.vstack([*rows, compared.place, *of_names, conflicts], dtype=np.float32)
 
 
 def word_share(features: Floats) -> Floats:

@@ -1,23 +1,31 @@
 """Choose the pairs whose answers would teach the model most."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Floats, Pairs
+from samewise.core.arrays import Bools, Floats, Ints, Pairs
 from samewise.records import Records
-from samewise.resolve.cluster.assignment import assign, find_multiplicities
+from samewise.resolve.cluster.assignment import assign
 from samewise.resolve.cluster.closure import components
-from samewise.resolve.compare.field_profile import has_variants
+from samewise.resolve.cluster.entities import ScoredPairs, find_entities
 from samewise.resolve.learn.labelled import Labelled
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.sample import draw_sample
-from samewise.resolve.learn.supervised import STEERING_RIDGE, assignment_effect, steer
+from samewise.resolve.learn.steering import RIDGE, assignment_effect, cluster_effect, steer
 from samewise.resolve.learn.threshold import count_doubtful
 
 _POOL = 20_000  # The least certain pairs, which every answer rescores.
 _SHORTLIST = 600
+_MIN_DOUBT = 0.02  # A pair on which many others hang is worth asking about, however sure it seems,
+_MANY = 4  # from this reach up.
+_OUT_OF_TURN = 0.3  # The worth of a likely pair where yeses are ahead, and of the converse,
+_SAME_CLUSTER = 0.01  # and of one about a cluster that the same batch already asks about.
+_NOVELTY = float(
+    __import__("os").environ.get("NOV", 0.25)
+)  # The power of how unlike the earlier questions a pair is.
 
 
 @dataclass(frozen=True)
@@ -34,12 +42,17 @@ class QuestionSelector:
     def __init__(
         self, prior: LinearScorer, records: Records, candidates: Pairs, *, link: bool, people: bool
     ) -> None:
-        self._prior, self._records, self._link, self._people = prior, records, link, people
+        self._prior, self._records, self._link = prior, records, link
+        self._rivalry = prior.rivalry(records.fields, people=people)
         sample = draw_sample(records, candidates, link=link)
         pool = sample.pairs[: sample.candidates]
         self._pool = pool[pool.left != pool.right]
         self._features = self._prior.features(records, self._pool)
         log_odds = self._prior.weigh(self._features)
+        self._entities: Ints = np.arange(len(records), dtype=np.int32)
+        if not link:
+            scored = ScoredPairs(self._pool, sigmoid(log_odds), partial(prior.probability, records))
+            self._entities = find_entities(len(records), scored, 0.5)
         # In a link the sure pairs stay too, since they compete with the doubtful ones.
         kept = np.sort(np.argsort(-log_odds if link else np.abs(log_odds), kind="stable")[:_POOL])
         self._pool, self._features = self._pool[kept], self._features[:, kept]
@@ -47,8 +60,8 @@ class QuestionSelector:
     def next(self, count: int, labelled: Labelled, skipped: Pairs) -> Questions:
         """Up to `count` pairs that are not among the sorted `skipped`, nor implied by `labelled`.
 
-        Each is the one that would most reduce the uncertainty of the weights, given those before
-        it, so they are unlike each other. Likely and unlikely pairs take turns.
+        Each is the one with the most doubt and the most rows at stake. Those unlike the earlier
+        questions come first, and likely and unlikely pairs take turns.
         """
         known = self._prior.features(self._records, labelled.pairs)
         weights = self._prior.weights
@@ -57,33 +70,27 @@ class QuestionSelector:
         pool, log_odds = self._pool, weights.astype(np.float32) @ self._features
         probability = self._settle(log_odds, labelled)
         open_ = ~(implied(len(self._records), pool, labelled) | skipped.holds(pool))
-        doubt = np.where(open_, probability * (1 - probability), -1)
-        shortlist = np.argsort(-doubt, kind="stable")[
-            : min(max(_SHORTLIST, 3 * count), open_.sum())
-        ]
+        doubt = probability * (1 - probability)
+        reach = self._reach(labelled)
+        worth = np.where(open_, (doubt + _MIN_DOUBT * (reach > _MANY)) * reach, -1)
+        shortlist = np.argsort(-worth, kind="stable")[: min(max(_SHORTLIST, count), open_.sum())]
+        worth = worth[shortlist]
 
         features, doubt = self._features[:, shortlist].astype(np.float64), doubt[shortlist]
         chance = sigmoid(weights @ known)
-        information = known * (chance * (1 - chance)) @ known.T + STEERING_RIDGE * np.eye(
-            len(known)
-        )
+        information = known * (chance * (1 - chance)) @ known.T + RIDGE * np.eye(len(known))
         spread = np.linalg.solve(information, features)
         likely, free = probability[shortlist] > 0.5, np.ones(len(shortlist), bool)
-        ends = np.stack([pool.left[shortlist], pool.right[shortlist]])
+        ends = self._entities[np.stack([pool.left[shortlist], pool.right[shortlist]])]
         surplus = 2 * int(labelled.match.sum()) - len(labelled)  # Of yeses over noes.
         chosen: list[int] = []
-        both = np.concatenate([pool.left, pool.right])
-        partners = 1 + np.bincount(
-            both, np.tile(probability * (not self._link), 2), len(self._records)
-        )
-        reach = partners[ends].prod(axis=0) ** 0.5  # A pair of big clusters settles more.
         for _ in range(min(count, len(shortlist))):
             variance = np.einsum("fp,fp->p", features, spread)
-            wanted = np.where(likely == (surplus <= 0), 1, 0.3)
-            best = int(np.argmax(np.where(free, doubt * variance**0.25 * wanted * reach, -1)))
+            wanted = np.where(likely == (surplus <= 0), 1, _OUT_OF_TURN)
+            best = int(np.argmax(np.where(free, worth * variance**_NOVELTY * wanted, -1)))
             chosen.append(best)
             free[best] = False
-            reach[np.isin(ends, ends[:, best]).any(axis=0)] *= 0.01
+            worth[np.isin(ends, ends[:, best]).any(axis=0)] *= _SAME_CLUSTER
             surplus += 1 if likely[best] else -1
             gain = doubt[best] / (1 + doubt[best] * variance[best])
             spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
@@ -94,18 +101,31 @@ class QuestionSelector:
             replace(self._prior, weights=weights),
         )
 
-    def _offset(self, asked: Pairs, features: Floats) -> Floats | float:
+    def _reach(self, labelled: Labelled) -> Floats:
+        """The root of the number of pairs of rows that each answer would settle."""
+        if self._link:
+            return np.ones(len(self._pool))
+        count, yes = len(self._records), labelled.pairs[labelled.match]
+        entities = components(count, yes.through(self._entities))[self._entities]
+        copies, between = self._records.copies, self._pool.through(entities)
+        sizes = np.bincount(entities, copies, count)
+        fewer = np.minimum(copies[self._pool.left], copies[self._pool.right])
+        pairs = sizes[between.left] * np.where(
+            between.left == between.right, fewer, sizes[between.right]
+        )
+        parted = labelled.pairs[~labelled.match].through(entities).distinct()
+        return np.asarray(np.sqrt(np.where(parted.holds(between), 1, pairs)))
+
+    def _offset(self, asked: Pairs, features: Floats) -> Floats:
         if not self._link:
-            return 0
+            return cluster_effect(self._prior, self._records, self._pool, asked)
         pool, odds = self._prior.weigh(self._features), self._prior.weigh(features)
-        return assignment_effect(self._records, self._pool, pool, asked, odds, self._people)
+        return assignment_effect(self._records, self._pool, pool, asked, odds, self._rivalry)
 
     def _settle(self, log_odds: Floats, labelled: Labelled) -> Floats:
         if not self._link:
             return sigmoid(log_odds.astype(np.float64))
-        multiplicities = find_multiplicities(
-            self._pool, log_odds, variants=has_variants(self._records.fields, people=self._people)
-        )
+        multiplicities = self._rivalry.multiplicities(self._pool, log_odds, self._records.sizes)
         log_odds = labelled.imposed(self._pool, log_odds)
         return assign(self._pool, log_odds, multiplicities, self._records.sizes)
 

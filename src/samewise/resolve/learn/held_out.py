@@ -9,7 +9,7 @@ from samewise.core.arrays import Bools, Floats
 from samewise.core.errors import InputError
 
 MIN_OF_EACH_ANSWER = 10
-_STEPS = 10_000
+STEPS = 10_000  # Of probability.
 
 
 class Estimate(NamedTuple):
@@ -32,9 +32,9 @@ class HeldOut:
         """`None` unless there are enough of both answers."""
         if min(match.sum(), (~match).sum()) < MIN_OF_EACH_ANSWER:
             return None
-        steps, step = np.unique(np.floor(probability.astype(float) * _STEPS), return_inverse=True)
+        steps, step = np.unique(np.floor(probability.astype(float) * STEPS), return_inverse=True)
         yes, no = (np.bincount(step[own], minlength=len(steps)).tolist() for own in (match, ~match))
-        return cls(tuple(zip((steps / _STEPS).tolist(), yes, no, strict=True))[::-1])
+        return cls(tuple(zip((steps / STEPS).tolist(), yes, no, strict=True))[::-1])
 
     def __len__(self) -> int:
         return sum(yes + no for _, yes, no in self.counts)

@@ -21,6 +21,7 @@ class Sample:
     pairs: Pairs
     candidates: int
     weights: Floats  # How many of the table's pairs each stands for.
+    sizes: tuple[int, int]  # As in `Records`, of the whole table.
 
 
 class Pool(NamedTuple):
@@ -53,12 +54,12 @@ def sample_of(
     rest = (left * right if link else left * (left - 1) // 2) - (pool.size - pool.copies)
     strata = ((chosen, pool.size), (near, all_near), (others, max(rest - all_near, 0)))
     weights = [np.full(len(part), size / max(len(part), 1)) for part, size in strata]
-    return Sample(Pairs.join([chosen, near, others]), len(chosen), np.concatenate(weights))
+    return Sample(Pairs.join([chosen, near, others]), len(chosen), np.concatenate(weights), sizes)
 
 
 def draw_sample(records: Records, candidates: Pairs, *, link: bool) -> Sample:
     if not len(candidates):
-        return Sample(candidates, 0, np.empty(0))
+        return Sample(candidates, 0, np.empty(0), records.sizes)
 
     def some(most: int, rng: np.random.Generator) -> Pairs:
         if len(candidates) <= most:

@@ -10,12 +10,15 @@ import numpy as np
 from samewise.core.arrays import Bools, Floats, Pairs
 from samewise.core.progress import advancing
 from samewise.core.threads import batches, parallel_map
-from samewise.records import Field, Listings, Records
+from samewise.records import Field, Listings, Records, may_be_places
+from samewise.resolve.cluster.assignment import Rivalry
 from samewise.resolve.compare.comparison import BATCH
+from samewise.resolve.learn.priors import PRIORS
 from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.runner_up import RunnersUp
 
 RUNNERS_UP = "rivals"  # As explanations name what a pair owes to the other candidates.
+_FEW_REPEATS = 0.002  # Among people and places, any second partner is telling.
 
 Split = tuple[Floats, Floats, dict[str, Floats]]  # The log odds, the fields' parts, further parts.
 
@@ -64,6 +67,12 @@ class Scorer(ABC):
     def firm_fields(self, fields: Sequence[Field]) -> Bools:
         """The fields in which a conflict keeps two records out of one cluster."""
         return np.zeros(len(fields), bool)
+
+    def rivalry(self, fields: Sequence[Field], *, people: bool) -> Rivalry:
+        """How a link's pairs compete under this scorer."""
+        variants = not people and not may_be_places(fields)
+        least_share = PRIORS.repeats_among_variants if variants else _FEW_REPEATS
+        return Rivalry(variants=variants, least_share=least_share)
 
     def rankings(self, records: Records, pairs: Pairs) -> Floats:
         """Give (measures, pairs): the scores by which it finds each record's runners-up."""

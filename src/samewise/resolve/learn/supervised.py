@@ -5,57 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Floats, Ints, Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.threads import parallel_map
 from samewise.records import Records
-from samewise.resolve.cluster.assignment import assign, find_multiplicities
-from samewise.resolve.compare.field_profile import has_variants
 from samewise.resolve.learn.forest import Forest, boost
 from samewise.resolve.learn.held_out import MIN_OF_EACH_ANSWER
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.linear import LinearScorer
-from samewise.resolve.learn.regression import fit_logistic, logit, sigmoid
+from samewise.resolve.learn.regression import fit_logistic, sigmoid
 from samewise.resolve.learn.runner_up import RunnersUp
+from samewise.resolve.learn.steering import assignment_effect, cluster_effect, steer
 from samewise.resolve.learn.threshold import choose_threshold
 from samewise.resolve.learn.trees import TreeScorer, tree_features
 from samewise.resolve.learn.word_weights import WordWeights, find_steps, weigh_steps
 
-STEERING_RIDGE = 0.4
-_CAUTION = 140  # Labels at which the ridge is doubled; the fewer there are, the stiffer it is.
 _FOLDS = 5
 _MIN_FOR_TREES = 150  # Labels of the rarer answer.
-
-
-def assignment_effect(
-    records: Records, pairs: Pairs, log_odds: Floats, asked: Pairs, asked_odds: Floats, people: bool
-) -> Floats:
-    """What competing with a link's scored `pairs` adds to the log odds of each `asked` pair."""
-    multiplicities = find_multiplicities(
-        pairs, log_odds, variants=has_variants(records.fields, people=people)
-    )
-    others = ~asked.holds(pairs)
-    odds = np.concatenate([np.clip(asked_odds, -8, 8), log_odds[others]])
-    chance = assign(Pairs.join([asked, pairs[others]]), odds, multiplicities, records.sizes)[
-        : len(asked)
-    ]
-    chance = np.clip(chance, 1e-9, 1 - 1e-9)
-    return np.asarray(logit(chance) - odds[: len(asked)])
-
-
-def steer(weights: Floats, features: Floats, match: Bools, offset: Floats | float = 0) -> Floats:
-    """Move `weights` only as far as the labels demand, so that a few can do little harm.
-
-    `offset` is what later stages will add to each pair's log odds, which needs no explaining.
-    """
-    return fit_logistic(
-        features,
-        match.astype(np.float64),
-        weights=np.ones(len(match)),
-        ridge=np.full(len(weights), STEERING_RIDGE * (1 + (_CAUTION / max(len(match), 1)) ** 2)),
-        signs=np.zeros(len(weights)),
-        centre=weights,
-        offset=offset,
-    )
 
 
 def improve(
@@ -74,7 +39,10 @@ def improve(
     offset: Floats = np.zeros(len(match))
     if link and rarer < _MIN_FOR_TREES:  # Trees see the runners-up for themselves.
         scored = candidates, prior.log_odds(records, candidates)
-        offset = assignment_effect(records, *scored, pairs, prior.weigh(features), people)
+        rivalry = prior.rivalry(records.fields, people=people)
+        offset = assignment_effect(records, *scored, pairs, prior.weigh(features), rivalry)
+    elif rarer < _MIN_FOR_TREES:
+        offset = cluster_effect(prior, records, candidates, pairs)
     linear = replace(prior, weights=steer(prior.weights, features, match, offset))
     if rarer < MIN_OF_EACH_ANSWER:
         return Learned(scorer=linear)

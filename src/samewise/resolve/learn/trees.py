@@ -8,7 +8,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Ints, Numbers, Pairs
 from samewise.records import Field, Records
-from samewise.resolve.compare.features import feature_signs, word_share
+from samewise.resolve.compare.features import OF_NAME, feature_signs, word_share
 from samewise.resolve.learn.attribution import both_have, by_learned_word, layout_of, spread
 from samewise.resolve.learn.forest import Forest
 from samewise.resolve.learn.linear import LinearScorer
@@ -58,8 +58,14 @@ def feature_owners(of_linear: Numbers, fields: int) -> tuple[Numbers, Bools]:
     return np.maximum(owners, -1), owners == runner_up
 
 
-def _feature_count(fields: Sequence[Field]) -> int:
-    return len(feature_owners(np.zeros(len(feature_signs(fields))), len(fields))[0])
+def _read_forest(saved: dict[str, Any], names: list[str] | None, fields: Sequence[Field]) -> Forest:
+    """Number the features afresh, by the `names` of the linear ones. Format 1 saved no names."""
+    now = {name: at for at, name in enumerate(feature_signs(fields))}
+    names = names or [name for name in now if name.rpartition(".")[2] not in OF_NAME]
+    count = len(feature_owners(np.zeros(len(now)), len(fields))[0])
+    numbers = np.array([*(now[name] for name in names), *range(len(now), count), -1])
+    forest = Forest.from_dict(saved, len(numbers) - 1)
+    return replace(forest, feature=numbers[np.maximum(forest.feature, -1)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +96,10 @@ class TreeScorer(Scorer):
 
     def forgetting(self, tells: Callable[[str], bool]) -> Self:
         kept = tuple(entry for entry in self.words.entries if not any(map(tells, entry[1:3])))
-        return self if kept == self.words.entries else replace(self, words=WordWeights(kept))
+        linear = self.linear.forgetting(tells)
+        if kept == self.words.entries and linear is self.linear:
+            return self
+        return replace(self, linear=linear, words=WordWeights(kept))
 
     def against(self, records: Records, runners_up: RunnersUp) -> Self:
         return replace(self, _table=(runners_up, self.words.table(records)))
@@ -144,6 +153,7 @@ class TreeScorer(Scorer):
             "linear": self.linear.to_dict(fields),
             "words": self.words.entries,
             "forest": self.forest.to_dict(),
+            "features": list(feature_signs(fields)),
             "link": self.link,
             "slope": self.slope,
             "shift": self.shift,
@@ -154,7 +164,7 @@ class TreeScorer(Scorer):
         return cls(
             linear=LinearScorer.from_dict(saved["linear"], fields),
             words=WordWeights(saved["words"]),
-            forest=Forest.from_dict(saved["forest"], _feature_count(fields)),
+            forest=_read_forest(saved["forest"], saved["features"], fields),
             link=saved["link"],
             slope=saved["slope"],
             shift=saved["shift"],

@@ -1,0 +1,147 @@
+"""What the rates cannot show: pairs that are one thing, or two, whatever the cross-checks say.
+
+Each rule gives a flag for every sampled pair.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samewise.core.arrays import Bools, Floats
+from samewise.kinds.measurements import Level
+from samewise.records import Records, which
+from samewise.resolve.compare.comparison import Comparison
+from samewise.resolve.compare.features import WHOLE
+from samewise.resolve.compare.field_profile import FieldProfile
+from samewise.resolve.learn.evidence import Evidence
+from samewise.resolve.learn.sample import Sample
+
+SURE = 4.0  # Log odds.
+_SHORT_OF_UNIQUE = 1.2  # Nats: identical rows may be about three times as common as a unique one.
+_WAYS, _WAYS_WITH_SLIPS, _MIN_SPELLING = 2, 4, 0.7
+_OWN_DETAILS = 2  # Beside the name, such as a middle name and an age.
+_PAST_CHANCE = 3.0  # Nats: about one row in twenty has such a namesake.
+
+
+@dataclass(frozen=True)
+class Study:
+    """A sample of pairs, with all that is known of them before anything is fitted."""
+
+    records: Records
+    sample: Sample
+    compared: Comparison
+    profile: FieldProfile
+    evidence: Evidence
+
+    @cached_property
+    def equal(self) -> Bools:
+        return np.asarray(self.evidence.levels == Level.EQUAL)
+
+    @property
+    def none(self) -> Bools:
+        return np.zeros(len(self.sample.pairs), bool)
+
+
+def overridden(study: Study, log_odds: Floats) -> Floats:
+    apart = in_one_building(study) | another_identifier(study)
+    same = identical(study) | reached_alike(study) | own_details(study) | one_key(study)
+    log_odds = np.where(apart, np.minimum(log_odds, -SURE), log_odds)
+    return np.where(same, np.maximum(log_odds, SURE), log_odds)
+
+
+def excused(study: Study, field: int) -> Bools:
+    """The pairs that may differ in `field` without its check counting against them."""
+    excuses = moved(study)
+    if not study.profile.defining[field]:
+        excuses = excuses | settled(study)
+    if study.records.fields[field].type.spatial:
+        excuses = excuses | same_house(study)
+    return excuses
+
+
+def moved(study: Study) -> Bools:
+    """One name with one birth date or e-mail address is one person, wherever they now live."""
+    evidence, profile = study.evidence, study.profile
+    lasting = evidence.agrees[which(study.records.fields, lambda kind: kind.lasting)].any(axis=0)
+    return np.asarray(lasting & profile.people & ~evidence.differs[profile.names].any(axis=0))
+
+
+def settled(study: Study) -> Bools:
+    """One name at one address or phone is not parted by a mere description."""
+    agrees = study.evidence.agrees
+    where = which(study.records.fields, lambda kind: kind.locates or kind.contact)
+    where &= study.profile.defining  # Branches share a website.
+    return np.asarray(agrees[where].any(axis=0) & agrees[study.profile.names].all(axis=0))
+
+
+def same_house(study: Study) -> Bools:
+    """At one house, it is more likely that a position is wrong."""
+    places, pairs = study.records.geo.places, study.sample.pairs
+    if places is None:
+        return study.none
+    addresses = which(study.records.fields, lambda kind: kind.postal)
+    same = places.house[pairs.left] == places.house[pairs.right]
+    return np.asarray(same & study.evidence.agrees[addresses].any(axis=0))
+
+
+def in_one_building(study: Study) -> Bools:
+    """Places with unlike names are two, however close, and so is a part of a place."""
+    places, evidence, place = study.records.geo.places, study.evidence, study.compared.of_place
+    if places is None or study.profile.people:
+        return study.none
+    reached = evidence.agrees[which(study.records.fields, lambda kind: kind.contact)].any(axis=0)
+    unlike = (evidence.levels[places.name_field] == Level.DIFFERENT) | (place["other_word"] > 0)
+    return np.asarray(unlike & ~reached | (place["part"] > 0))
+
+
+def another_identifier(study: Study) -> Bools:
+    """With nothing else to go by, a slip cannot be told from another number or mailbox."""
+    kind, *others = (field.type for field in study.records.fields)
+    alone = not others and kind.identifying and not kind.wordy
+    return np.asarray((study.compared.found_most[0] < WHOLE) & alone)
+
+
+def identical(study: Study) -> Bools:
+    """Identical rows are one thing, unless they say too little to pick it out."""
+    records, pairs = study.records, study.sample.pairs
+    rare = study.evidence.surprise.sum(axis=0) >= records.max_idf - _SHORT_OF_UNIQUE
+    return np.asarray(rare & (records.codes[pairs.left] == records.codes[pairs.right]).all(axis=1))
+
+
+def reached_alike(study: Study) -> Bools:
+    """However common, one name and two ways to reach it, with nothing against, are one thing.
+
+    With more ways, each value may have a slip.
+    """
+    fields, profile, equal = study.records.fields, study.profile, study.equal
+    if not profile.names.any():
+        return study.none
+    ways = which(fields, lambda kind: kind.defining and kind.shared_by != "many")
+    decisive = profile.defining & which(fields, lambda kind: not kind.spatial)
+    decisive |= which(fields, lambda kind: kind.exclusive and kind.shared_by == "one")
+
+    def all_but_blanks(alike: Bools, among: Bools, least: int) -> Bools:
+        against = (study.evidence.levels[decisive] != Level.BLANK) & ~alike[decisive]
+        enough = alike[among].sum(axis=0) >= least
+        return np.asarray(enough & alike[profile.names].all(axis=0) & ~against.any(axis=0))
+
+    near = equal | (study.compared.spelling >= _MIN_SPELLING)
+    slipped = all_but_blanks(near, ways | (profile.defining & ~profile.names), _WAYS_WITH_SLIPS)
+    return all_but_blanks(equal, ways, _WAYS) | slipped
+
+
+def own_details(study: Study) -> Bools:
+    """A person's own details travel with them: enough of those are one person at any address."""
+    evidence, names, equal = study.evidence, study.profile.names, study.equal
+    own = names | which(study.records.fields, lambda kind: kind.personal)
+    rare = (evidence.surprise * equal)[own].sum(axis=0) >= study.records.max_idf + _PAST_CHANCE
+    rare &= equal[own & ~names].sum(axis=0) >= _OWN_DETAILS
+    return np.asarray(rare & equal[names].all(axis=0) & ~evidence.differs[own].any(axis=0))
+
+
+def one_key(study: Study) -> Bools:
+    """An equal identifier is one thing, unless every name differs."""
+    names = study.profile.names
+    issued = study.equal[which(study.records.fields, lambda kind: kind.issued)].any(axis=0)
+    return np.asarray(issued & (~study.evidence.differs[names].all(axis=0) | ~names.any()))
