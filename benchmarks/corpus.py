@@ -130,6 +130,15 @@ def planted(case, rows, copies):
     return with_copies(replace(case, tables=[table]), drawn)
 
 
+def mistyped(case, partners, others):
+    """A link of a clean list with damaged copies of some of its rows, and rows taken out of it."""
+    table = one_row_each(case).tables[0].sample(fraction=1, shuffle=True, seed=0)
+    others, partners = (min(count, table.height // 3) for count in (others, partners))
+    both = with_copies(replace(case, tables=[table]), np.arange(others, others + partners))
+    rows = both.tables[0]
+    return replace(both, tables=[table[others:], pl.concat([rows[:others], rows[table.height :]])])
+
+
 def mostly_equal(case):
     """A link whose smaller table has gained exact copies of most rows that had no partner there."""
     small, large = sorted(case.tables, key=len)

@@ -16,6 +16,7 @@ import numpy as np
 from corpus import (
     a_share,
     generated,
+    mistyped,
     mostly_equal,
     one_row_each,
     overall,
@@ -33,7 +34,7 @@ from samewise.resolve.compare.features import feature_signs, pair_features
 from samewise.resolve.compare.field_profile import profile_fields
 from samewise.resolve.config import Config
 from samewise.resolve.job import dedupe_job, link_job
-from samewise.resolve.learn.by_name import name_weights, weights_of
+from samewise.resolve.learn.by_name import name_weights, survey, weights_of
 from samewise.resolve.learn.conflicts import FIRM
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.priors import FILE, PRIORS
@@ -45,7 +46,7 @@ from samewise.resolve.run import prepare
 RIDGE = 0.002
 SMALLEST = 150  # A table of fewer rows counts as if it had so many.
 HOPELESS = -8  # Log odds, under the weights that the fit starts from.
-SIGNS = {"equal": 1, "slips": 1, "real": 1, "decoy": -1, "size": 0}  # Of a table's shares.
+SIGNS = {"equal": 1, "slips": 0, "real": 1, "decoy": -1, "size": 0}  # Of a table's shares.
 NAMED = ("organisations", "places")  # Their names are a dirty list too.
 STEPS = (0.7, 1.4)  # What a search multiplies each number by.
 MIN_GAIN, MIN_GAINERS = 0.001, 2
@@ -72,17 +73,17 @@ class Table:
         kept = weights_of(records.fields, self.at, PRIORS.survey) @ features > HOPELESS
         pairs, self.features = pairs[kept], features[:, kept]
         self.firm = FIRM * compared.conflicts[self.at, kept]
-        self.sample = Sample(pairs, len(pairs), np.ones(len(pairs) + 1), records.sizes)
+        sample = Sample(pairs, len(pairs), np.ones(len(pairs) + 1), records.sizes)
+        self.figures = survey(records, sample, self.features, self.at, np.ones(len(pairs), bool))
+        self.pairs = pairs
         entity = case.numbered()[records.first_row]
         self.match = entity[pairs.left] == entity[pairs.right]
         doubtful = min(filter(None, records.sizes)) - compared.equal[self.at].sum() * self.link
         self.weight = weight / max(doubtful, SMALLEST)
 
     def probability(self, prior):
-        records, pairs = self.records, self.sample.pairs
-        weights = name_weights(
-            records, self.sample, self.features, self.at, np.ones(len(pairs), bool), prior
-        )
+        records, pairs = self.records, self.pairs
+        weights = name_weights(records.fields, self.at, prior, self.figures)
         log_odds = weights @ self.features + self.firm
         if not self.link:
             return sigmoid(log_odds)
@@ -108,7 +109,7 @@ def fit(prior, tables):
     """Change in place the weights in `prior`."""
     tables = [table for table in tables if len(table.match)]
     signs = feature_signs(tables[0].records.fields)
-    signs = {name.rpartition(".")[2]: sign for name, sign in signs.items()} | SIGNS
+    signs = {name.rpartition(".")[2]: sign for name, sign in signs.items()}
     bounds = {1: (0, None), -1: (None, 0), 0: (None, None)}
     weighs = np.array([name != "constant" for name in prior])
 
@@ -120,8 +121,8 @@ def fit(prior, tables):
             total -= table.weight * np.log(np.where(table.match, chance, 1 - chance)).sum()
         return total + RIDGE * numbers[weighs] @ numbers[weighs]
 
-    limits = [bounds[signs[name.rpartition("*")[2]]] for name in prior]
-    options = {"eps": 1e-2, "maxiter": 30, "ftol": 1e-4}
+    limits = [bounds[signs[name] if name in signs else SIGNS[name.split("*")[1]]] for name in prior]
+    options = {"eps": 1e-2, "maxiter": 40, "ftol": 3e-5}
     found = minimize(loss, list(prior.values()), method="L-BFGS-B", bounds=limits, options=options)
     print(f"Loss {loss(found.x.round(2)):.3f}: {prior}")
 
@@ -144,6 +145,7 @@ def link_tables(links):
     for case in links:
         halved, emptied = (without_partners(case, every) for every in (2, 1))
         yield from (Table(case), Table(halved, 0.6))
+        yield from (Table(mistyped(case, *counts), 0.2) for counts in ((100, 100), (200, 20)))
         if max(map(len, case.tables)) < 3000:
             yield Table(mostly_equal(halved), 0.6)
         if all(map(len, emptied.tables)):

@@ -50,6 +50,10 @@ class Comparator(ABC):
         """Whether each value gives an amount in some unit, and they have none in common."""
         return np.zeros_like(batch.both)
 
+    def other_name(self, batch: Batch) -> Bools:
+        """Whether the two look alike, but each is a known word or name in its own right."""
+        return np.zeros_like(batch.both)
+
     def vouches(self, batch: Batch) -> Bools:
         """Whether the values agree so tellingly that one conflict elsewhere may be a mistake."""
         return np.zeros_like(batch.both)
@@ -153,7 +157,10 @@ class BySimilarity(Comparator):
         batch.spelling[at], total = alike, overlap[Overlap.TOTAL][:, at]
         overlap[Overlap.FOUND :, :, at] = 0
         overlap[Overlap.FOUND][:, at] = alike * total
-        overlap[Overlap.RAREST_LOST][:, at] = (1 - alike) * np.minimum(total, batch.table.max_idf)
+        rarest = np.minimum(total, batch.table.max_idf)
+        overlap[Overlap.RAREST_LOST][:, at] = (1 - alike) * rarest
+        overlap[Overlap.RAREST_FOUND][:, at] = alike * rarest
+        overlap[Overlap.FIRST_FOUND][:, at] = alike
 
     def tests(self, found: Measurements, max_idf: float) -> Tests:
         return [(found.spelling >= least, level) for least, level in _SIMILARITY_LEVELS.items()]

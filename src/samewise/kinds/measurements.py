@@ -128,5 +128,6 @@ class Measurements:
     shared_word: Floats  # The rarest word that is found.
     same_start: Floats  # How far each value's first word is found.
     other_quantity: Bools  # Each gives an amount in some unit, and they have none in common.
+    other_name: Bools  # They look alike, but each is a known word or name in its own right.
     elsewhere: Floats  # Where one record alone has the field, the share found in the other.
     nearness: Floats  # For numbers, dates and positions, how rare it is to be so close.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from samewise.core.arrays import Bools, Ints
+from samewise.core.text.lexicon import countries, two_words
 from samewise.core.text.texts import Forms, Texts
 from samewise.core.text.word_lists import word_groups
 from samewise.kinds import Column, register
@@ -10,6 +11,7 @@ from samewise.kinds.comparators import ByWords
 from samewise.kinds.measurements import Batch
 from samewise.kinds.name import Name
 from samewise.kinds.quantities import quantities
+from samewise.similarity.word_overlap import Overlap
 from samewise.similarity.words import word_masks
 
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -63,10 +65,24 @@ class BySmallWords(ByWords):
         return "the same but for a number, a letter or a direction"
 
 
-class ByQuantities(BySmallWords):
+class ByTitle(BySmallWords):
     def other_quantity(self, batch: Batch) -> Bools:
         left, right = batch.parts(quantities)
         return np.asarray(((left > 0) & (right > 0) & (left & right == 0)).any(axis=1))
+
+    def other_name(self, batch: Batch) -> Bools:
+        (words, country), (also, other) = (parts.T for parts in batch.parts(_known))
+        slip = batch.overlap[Overlap.RAREST_LOST].max(axis=0) == 0
+        at = np.flatnonzero(slip & ~batch.equal & (words == 1) & (also == 1))
+        flags = (country > 0) & (other > 0) & (country != other)
+        texts, values = batch.table.texts, batch.values[at]
+        flags[at] |= np.fromiter(map(two_words, texts[values.left], texts[values.right]), bool)
+        return np.asarray(flags)
+
+
+def _known(values: Texts) -> Ints:
+    """Give (values, 2): the number of words, and that of the country that it names, or 0."""
+    return np.stack([values.words()[0], values.look_up(countries())], axis=1)
 
 
 @register
@@ -74,7 +90,7 @@ class Title(Name):
     name = "title"
     refines, things = ("name",), ("product", "work", "other")
     advertises = True
-    usual_comparator = ByQuantities(by_rare_codes=True)
+    usual_comparator = ByTitle(by_rare_codes=True)
 
     def recognises(self, column: Column) -> bool:
         return True

@@ -172,9 +172,7 @@ def _model(
     frequencies: Frequencies,
     probability: Floats,
 ) -> Model:
-    match, held_out = (prepared.labelled or Labelled.none()).match, None
-    if learned.held_out is not None:
-        held_out = HeldOut.of(learned.held_out, match)
+    match, held_out = (prepared.labelled or Labelled.none()).match, learned.held_out
     threshold = _asked_threshold(job, held_out, lambda: probability) or learned.threshold
     threshold = float(threshold or choose_threshold(probability))
     return Model(

@@ -188,7 +188,7 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
     if doubtful > _MAX_DOUBT * matches:
         doubts.append(
             f"The data does not settle {count_of(doubtful, 'pair')}, which could go either way. "
-            f"Sort by {column} and check the lowest."
+            f"Sort by {column} to check them, or answer twenty questions in `samewise review`."
         )
     if not job.preset.calibrated:
         doubts.append(
@@ -197,7 +197,10 @@ def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
         )
     keyed = any(field.type.issued for field in job.fields)
     if matches and len(job.fields) == 1 and not keyed:
-        doubts.append("With one column, different things that share a name cannot be told apart.")
+        doubts.append(
+            "With one column, different things that share a name cannot be told apart. "
+            "A second, such as a town, a date or a number, would settle those."
+        )
     elif matches and not keyed and not any(field.type.names for field in job.fields):
         doubts.append("No column looks like a name, so things that share details may be merged.")
     if 0 < matches < _FEW_MATCHES and job.model is None and not job.answers:

@@ -76,12 +76,13 @@ def _compare(records: Records, pairs: Pairs, conflicts: bool) -> Comparison:
     both = (left >= 0) & (right >= 0)
     equal = both & (left == right)
     edits, spelling, near, idf = np.zeros((4, *both.shape), np.float32)
-    clashes, vouches, other_quantity = np.zeros((3, *both.shape), bool)
+    clashes, vouches, other_quantity, other_name = np.zeros((4, *both.shape), bool)
     for at, kind in enumerate(types):
         own = both[at], equal[at], edits[at], spelling[at], near[at], overlap[:, :, at]
         batch = Batch(records, at, pairs, Pairs(left[at], right[at]), *own)
         kind.comparator.measure(batch)
         other_quantity[at] = kind.comparator.other_quantity(batch)
+        other_name[at] = kind.comparator.other_name(batch)
         if conflicts and kind.comparator.can_conflict and both[at].any():
             clashes[at], vouches[at] = (
                 kind.comparator.conflicts(batch),
@@ -107,6 +108,7 @@ def _compare(records: Records, pairs: Pairs, conflicts: bool) -> Comparison:
         shared_word=overlap[Overlap.RAREST_FOUND].min(axis=0),
         same_start=overlap[Overlap.FIRST_FOUND].mean(axis=0),
         other_quantity=other_quantity,
+        other_name=other_name,
         elsewhere=most * ~both,
         nearness=near,
         place=place,

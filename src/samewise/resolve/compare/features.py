@@ -52,6 +52,7 @@ OF_NAME = {
     "shared_word": 1,
     "same_start": 1,
     "other_quantity": -1,
+    "other_name": -1,
 }
 CONFLICTS = "contradicts"  # A feature of just the fields whose values can conflict.
 _IDFS = {"rarity", "conflict", "extra", "number_conflict", "shared_number", "nearness"}
@@ -105,6 +106,7 @@ def pair_features(
         compared.shared_word[names] / records.max_idf,
         compared.same_start[names],
         compared.other_quantity[names],
+        compared.other_name[names],
     ]
     conflicts = compared.conflicts[can_conflict(records.fields)]
     return np.vstack([*rows, compared.place, *of_names, conflicts], dtype=np.float32)

@@ -65,7 +65,7 @@ class QuestionSelector:
         """
         known = self._prior.features(self._records, labelled.pairs)
         weights = self._prior.weights
-        if labelled.match.any() and not labelled.match.all():
+        if len(labelled) and not labelled.one_sided:
             weights = steer(weights, known, labelled.match, self._offset(labelled.pairs, known))
         pool, log_odds = self._pool, weights.astype(np.float32) @ self._features
         probability = self._settle(log_odds, labelled)

@@ -19,6 +19,7 @@ from samewise.resolve.learn.runner_up import TopTwo
 from samewise.resolve.learn.sample import Sample
 
 _NO_CANDIDATE = -20.0  # Log odds.
+_OTHER_NAME = -8.0  # Log odds of Iceland for Ireland, which is too rare in the corpus to fit.
 _UNSEEN = 5  # Records added to a table, so that a tiny one shows neither all nor nothing,
 _USUAL = {"equal": 0.2, "slips": 0.05, "real": 0.2, "decoy": 0.05}  # and their shares.
 _USUAL_IDF, _LEAST_IDF = 8.0, 5.0
@@ -33,33 +34,26 @@ def weights_of(fields: Sequence[Field], at: int, prior: Mapping[str, float]) -> 
 
 
 def name_weights(
-    records: Records,
-    sample: Sample,
-    features: Floats,
-    at: int,
-    among: Bools,
-    prior: Mapping[str, float],
+    fields: Sequence[Field], at: int, prior: Mapping[str, float], figures: Mapping[str, float]
 ) -> Floats:
-    """The model of the names in field `at`, moved to the operating point of this table.
-
-    `features` are those of the `sample`, whose matches are taken to be `among` some of its pairs.
-    """
-    found = _survey(records, sample, features, at, among, link=sample.sizes[1] > 0)
-    weights = defaultdict[str, float](float)
+    """The model of the names in field `at`, moved to the operating point that the `figures` show."""
+    weights = defaultdict[str, float](float, other_name=_OTHER_NAME)
     for term, weight in prior.items():
         feature, _, share = term.partition("*")
-        weights[feature] += weight * (found[share] if share else 1)
+        weights[feature] += weight * (figures[share] if share else 1)
     weights["same_words"] += max(prior["constant"] - weights["constant"], 0)  # In any table.
-    return weights_of(records.fields, at, weights)
+    return weights_of(fields, at, weights)
 
 
-def _survey(
-    records: Records, sample: Sample, features: Floats, at: int, among: Bools, *, link: bool
+def survey(
+    records: Records, sample: Sample, features: Floats, at: int, among: Bools
 ) -> dict[str, float]:
     """The log odds of some shares of the records, which in a link are the smaller table's.
 
+    `features` are those of the `sample`, whose matches are taken to be `among` some of its pairs.
     A record's decoy is its runner-up. In one table that may be a third copy, and is no decoy.
     """
+    link = sample.sizes[1] > 0
     pairs = sample.pairs[: sample.candidates]
     kept = np.flatnonzero((pairs.left != pairs.right) & among[: len(pairs)])
     log_odds, same, slip = (
@@ -79,7 +73,8 @@ def _survey(
     else:
         count, own = sample.sizes[0], np.unique([pairs.left, pairs.right])
         unequal = top(same == 0)
-        real, decoy = sigmoid(unequal.best), unequal.second
+        best, decoy = unequal.best, unequal.second
+        real = sigmoid(best)
     equal = (top(same > 0).partner >= 0) | ((records.copies > 1) & (not link))
     rest = own[~equal[own]] if link else own
     seen = max(count / sample.weights[0], len(own))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Pairs
+from samewise.resolve.learn.held_out import HeldOut
 from samewise.resolve.learn.scorer import Scorer
 
 CERTAIN = 12.0  # Log odds.
+_MANY = 20
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,8 @@ class Labelled:
     """Distinct pairs of records, sorted as `Pairs.distinct` gives them, and the answer for each."""
 
     pairs: Pairs
-    match: Bools  # bool
+    match: Bools
+    known: Bools | None = None  # The records whose entities are known, if any are.
 
     @classmethod
     def none(cls) -> "Labelled":
@@ -23,6 +26,11 @@ class Labelled:
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    @property
+    def one_sided(self) -> bool:
+        """Whether all have one answer, and they are too many for that to be chance."""
+        return len(self) >= _MANY and bool(self.match.all() or not self.match.any())
 
     def imposed(self, pairs: Pairs, log_odds: Floats) -> Floats:
         """The `log_odds` of `pairs`, made all but certain for those that have a label."""
@@ -33,6 +41,5 @@ class Labelled:
 @dataclass(frozen=True, kw_only=True)
 class Learned:
     scorer: Scorer
-    # Each labelled pair's probability under a fit that did not see its label.
-    held_out: Floats | None = None
+    held_out: HeldOut | None = None
     threshold: float | None = None  # Where the labels are enough to choose one.

@@ -50,16 +50,6 @@ def overridden(study: Study, log_odds: Floats) -> Floats:
     return np.where(same, np.maximum(log_odds, SURE), log_odds)
 
 
-def excused(study: Study, field: int) -> Bools:
-    """The pairs that may differ in `field` without its check counting against them."""
-    excuses = moved(study)
-    if not study.profile.defining[field]:
-        excuses = excuses | settled(study)
-    if study.records.fields[field].type.spatial:
-        excuses = excuses | same_house(study)
-    return excuses
-
-
 def moved(study: Study) -> Bools:
     """One name with one birth date or e-mail address is one person, wherever they now live."""
     evidence, profile = study.evidence, study.profile
@@ -67,18 +57,10 @@ def moved(study: Study) -> Bools:
     return np.asarray(lasting & profile.people & ~evidence.differs[profile.names].any(axis=0))
 
 
-def settled(study: Study) -> Bools:
-    """One name at one address or phone is not parted by a mere description."""
-    agrees = study.evidence.agrees
-    where = which(study.records.fields, lambda kind: kind.locates or kind.contact)
-    where &= study.profile.defining  # Branches share a website.
-    return np.asarray(agrees[where].any(axis=0) & agrees[study.profile.names].all(axis=0))
-
-
-def same_house(study: Study) -> Bools:
-    """At one house, it is more likely that a position is wrong."""
+def same_house(study: Study, field: int) -> Bools:
+    """At one house, it is more likely that the position `field` is wrong."""
     places, pairs = study.records.geo.places, study.sample.pairs
-    if places is None:
+    if places is None or not study.records.fields[field].type.spatial:
         return study.none
     addresses = which(study.records.fields, lambda kind: kind.postal)
     same = places.house[pairs.left] == places.house[pairs.right]

@@ -6,7 +6,7 @@ import numpy as np
 
 from samewise.core.arrays import Floats
 from samewise.resolve.compare.features import pair_features
-from samewise.resolve.learn.by_name import name_weights
+from samewise.resolve.learn.by_name import name_weights, survey
 from samewise.resolve.learn.cross_checks import checked_log_odds
 from samewise.resolve.learn.crowds import names_repeat
 from samewise.resolve.learn.overrides import Study
@@ -36,7 +36,8 @@ def choose_reading(study: Study, *, link: bool) -> Reading:
     features = pair_features(records, sample.pairs, study.compared, (None,) * len(records.fields))
     denied = evidence.differs[context & (evidence.relevance > _RELEVANT)].any(axis=0)
     prior = PRIORS.link if link else PRIORS.listing if listings else PRIORS.dedupe
-    weights = name_weights(records, sample, features, at, np.asarray(~denied | alone), prior)
+    figures = survey(records, sample, features, at, np.asarray(~denied | alone))
+    weights = name_weights(records.fields, at, prior, figures)
     by_name = weights.astype(np.float32) @ features
     if alone:
         return Reading(by_name, weights)

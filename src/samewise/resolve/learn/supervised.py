@@ -9,7 +9,7 @@ from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.threads import parallel_map
 from samewise.records import Records
 from samewise.resolve.learn.forest import Forest, boost
-from samewise.resolve.learn.held_out import MIN_OF_EACH_ANSWER
+from samewise.resolve.learn.held_out import MIN_OF_EACH_ANSWER, HeldOut
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.regression import fit_logistic, sigmoid
@@ -32,7 +32,6 @@ def improve(
     link: bool,
     people: bool,
 ) -> Learned:
-    """`labelled` holds both answers."""
     pairs, match = labelled.pairs, labelled.match
     features = prior.features(records, pairs)
     rarer = min(match.sum(), (~match).sum())
@@ -56,11 +55,13 @@ def improve(
         lambda t: steer(prior.weights, features[:, t], match[t], offset[t]) @ features, trained
     )
     if rarer < _MIN_FOR_TREES:
-        return Learned(scorer=linear, held_out=sigmoid(np.choose(fold, by_fold) + offset))
+        unseen = sigmoid(np.choose(fold, by_fold) + offset)
+        return Learned(scorer=linear, held_out=HeldOut.of(unseen, match))
     runners_up = RunnersUp.of(len(records), candidates, linear.rankings(records, candidates))
     scorer, log_odds = _grow(records, labelled, features, by_fold, fold, linear, runners_up, link)
-    held_out = sigmoid(log_odds)
-    return Learned(scorer=scorer, held_out=held_out, threshold=choose_threshold(held_out))
+    unseen = sigmoid(log_odds)
+    held_out = HeldOut.of(unseen, match)
+    return Learned(scorer=scorer, held_out=held_out, threshold=choose_threshold(unseen))
 
 
 def _grow(

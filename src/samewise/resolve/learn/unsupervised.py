@@ -33,7 +33,8 @@ _ROUNDS = 3
 _RIDGE, _PRESUMED_RIDGE, _FREE = 2.5, 10.0, 0.01  # The last is the constant's.
 _LIKELY, _SETTLED = 2.0, 10.0  # Log odds.
 _MAX_FEATURES = 300
-_MIN_CASES = 5000  # Fewer pairs are weighted up to this, or the ridge would flatten the model.
+# Fewer pairs, or links, are weighted up to these, or each round's ridge would flatten the model.
+_MIN_CASES, _MIN_LINKS, _SPARE_LINKS = 5000, 500, 10
 _MAX_CASES = 16_000
 # What a firm conflict weighs while the rest is fitted. At its full weight such pairs would teach
 # nothing about their near neighbours, and at none they would make the model doubt every vague pair.
@@ -90,11 +91,12 @@ def learn_from(
     def refit(labels: Floats, log_odds: Floats) -> LinearScorer:
         margin = np.where(labels > 0.5, log_odds, -log_odds)  # Settled pairs teach little.
         cases, weights = thin(np.exp((SURE - np.clip(margin, SURE, _SETTLED)) / 2), _MAX_CASES)
+        scarcity = _MIN_LINKS / (labels.sum() + _SPARE_LINKS)
         fitted = presumed.copy()
         fitted[used] = fit_logistic(
             features[:, cases],
             labels[cases],
-            weights=weights * max(1.0, _MIN_CASES / len(labels)),
+            weights=weights * max(1.0, _MIN_CASES / len(labels), link * scarcity),
             ridge=np.where(used == 0, _FREE, np.where(presumed[used], _PRESUMED_RIDGE, _RIDGE)),
             signs=signs[used],
             centre=presumed[used],

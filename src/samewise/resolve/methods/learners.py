@@ -2,6 +2,7 @@
 
 from samewise.core.arrays import Pairs
 from samewise.records import Listings, Records
+from samewise.resolve.learn.known_entities import fair_pairs
 from samewise.resolve.learn.labelled import Labelled, Learned
 from samewise.resolve.learn.supervised import improve
 from samewise.resolve.learn.unsupervised import learn_unlabelled
@@ -33,12 +34,14 @@ def _learn_default(
 ) -> Learned:
     """Every model starts as the one that needs no labels.
 
-    Labels of one answer alone would only push all the odds one way, so they join the pairs that
-    this learner labels for itself. Both answers together refit it.
+    Many labels of one answer alone would only push all the odds one way, so they join the pairs
+    that this learner labels for itself. Any others refit it.
     """
-    if labelled is None or labelled.match.all() or not labelled.match.any():
+    if labelled is None or labelled.one_sided:
         return Learned(
             scorer=learn_unlabelled(records, candidates, labelled, link=link, people=people)
         )
     prior = learn_unlabelled(records, candidates, None, link=link, people=people)
-    return improve(prior, records, candidates, labelled, link=link, people=people)
+    fair = fair_pairs(prior, records, candidates, labelled, link=link)
+    taught = Labelled(labelled.pairs[fair], labelled.match[fair])
+    return improve(prior, records, candidates, taught, link=link, people=people)

@@ -11,6 +11,7 @@ from samewise.core.errors import InputError
 from samewise.records import Field, Listings, Records, place_roles
 from samewise.resolve.learn.attribution import both_have, spread
 from samewise.resolve.learn.forest import Forest, bag
+from samewise.resolve.learn.held_out import HeldOut
 from samewise.resolve.learn.labelled import CERTAIN, Labelled, Learned
 from samewise.resolve.learn.regression import logit, sigmoid
 from samewise.resolve.learn.scorer import Scorer, Split
@@ -90,6 +91,6 @@ def learn_zheng(
     forest, unseen = bag(features.compare(pairs.left, pairs.right), labelled.match)
     return Learned(
         scorer=ZhengScorer(forest=forest, lexicon=lexicon),
-        held_out=unseen * candidates.holds(pairs),
+        held_out=HeldOut.of(unseen * candidates.holds(pairs), labelled.match),
         threshold=THRESHOLD,
     )
