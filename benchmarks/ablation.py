@@ -52,6 +52,7 @@ RULES = {
     "Identical rows": learner("overrides.identical", never),
     "Reached alike": learner("overrides.reached_alike", never),
     "A person's own details": learner("overrides.own_details", never),
+    "A new surname": learner("overrides.new_surname", never),
     "One key": learner("overrides.one_key", never),
     "Conflicts": learner("unsupervised.FIRM", 0),
     "Rounds of refitting": learner("unsupervised._ROUNDS", 0),

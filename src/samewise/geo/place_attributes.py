@@ -13,10 +13,10 @@ from samewise.core.text.folding import romanise, standardised
 from samewise.core.text.texts import Forms, Texts
 from samewise.core.text.word_lists import word_groups
 from samewise.core.threads import batches, parallel_map
+from samewise.geo.addresses import FLOOR, HOUSE, UNIT, read_doors
 from samewise.similarity.words import Interned
 
 _MAX_LETTERS = 60
-_UNIT = r"\b(?:ste|unit|apt|flat|fl|level|room|shop|stall) (\w*\d\w*)|(\d+) [室楼层階]"
 
 _Read = TypeVar("_Read", Ints, Floats)
 
@@ -61,9 +61,9 @@ def read_attributes(roles: Roles, rows: Interned) -> PlaceAttributes | None:
             found.append(own[np.maximum(rows.codes[:, at] - rows.bounds[at], -1)])
         return found
 
-    name, unknown = roles.names[:1], np.full((len(rows.codes), 2), np.nan)
+    name, unknown = roles.names[:1], np.full((len(rows.codes), 4), np.nan)
     (named,) = by_record(name, _kinds, 0)
-    numbers = [*by_record(roles.addresses[:1], _numbers, np.nan), unknown][0]
+    numbers = [*by_record(roles.addresses[:1], read_doors, np.nan), unknown][0]
     return PlaceAttributes(
         name_field=name[0],
         name=rows.codes[:, name[0]],
@@ -72,8 +72,8 @@ def read_attributes(roles: Roles, rows: Interned) -> PlaceAttributes | None:
         letters=by_record(name, _trigrams, 0)[0],
         named=named,
         kinds=np.bitwise_or.reduce([named, *by_record(roles.categories, _kinds, 0)]),
-        house=numbers[:, 0],
-        unit=numbers[:, 1],
+        house=numbers[:, HOUSE],
+        unit=np.where(np.isnan(numbers[:, UNIT]), numbers[:, FLOOR], numbers[:, UNIT]),
     )
 
 
@@ -135,12 +135,3 @@ def _kinds(texts: Texts) -> Ints:
     kinds = np.zeros(len(texts), np.uint64)
     np.bitwise_or.at(kinds, runs_of(counts)[0], np.uint64(1) << bits)
     return kinds
-
-
-def _numbers(addresses: Texts) -> Floats:
-    """Give (addresses, 2): the house number, which is the first that is no unit's, and the unit."""
-    unit = addresses.extract(f"({_UNIT})")
-    house = addresses.sub_all(_UNIT, "").extract(r"\b(\d+)[a-z]?\b")
-    numbers = (house, unit.extract(r"(\d+)"))
-    with np.errstate(over="ignore"):
-        return np.stack([own.numbers().astype(np.float32) for own in numbers], axis=1)

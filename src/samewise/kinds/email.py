@@ -13,7 +13,7 @@ class Email(FieldType):
     guess_order, precedence = 10, 50
 
     def recognises(self, column: Column) -> bool:
-        return column.share(r"^\S+@\S+\.\S+$") > 0.6
+        return column.share(r"^([^<@]*<)?\S+@\S+\.\S+$") > 0.6
 
     def tidy(self, text: Texts) -> Texts:
         return split_words(text)

@@ -28,9 +28,11 @@ _ROLE = (
     r"|attendee|full)( ?name)?$"
 )
 _MIN_WIDELY_KNOWN = 0.6
+_MAX_SHARED, _FEW = 0.4, 20  # The share of names with one word, and a margin for a small family.
 _MIN_GIVEN = 0.15  # The share of a column's values that must hold a known given name,
 _MAX_WORDS = 4  # and their mean length, for them to be of people.
 _SUFFIXES = r"jr|sr|jnr|snr|junior|senior|ii|iii|iv|2nd|3rd|4th|esq|md|phd|dds"
+_COUPLE = r"\w and \w"
 _ORDINALS = Forms({"2nd": "ii", "3rd": "iii", "4th": "iv", "snr": "sr", "jnr": "jr"})
 
 
@@ -45,6 +47,11 @@ def names_people(column: Column) -> bool:
     if column.sample.is_empty() or column.words >= _MAX_WORDS:
         return False
     words = column.sample.str.extract_all(r"\w+").explode()
+    others = words.filter(~words.is_in(list(lexicon().numbers)) & (words.str.len_chars() > 2))
+    if len(others) and others.unique_counts().to_numpy().max() > _MAX_SHARED * (
+        len(column.sample) + _FEW
+    ):
+        return False  # No surname is as common as "museum" is among museums.
     common = words.is_in([*given_names(), *SEXES]).sum() / len(column.sample)
     if common > _MIN_GIVEN or column.words < SEVERAL_WORDS:
         return common > _MIN_GIVEN
@@ -59,12 +66,12 @@ def _widely_known(words: pl.Series) -> float:
 
 
 def _marks(values: Texts) -> Ints:
-    """Give (values, 2): the generation, and the sex that a title shows; 0 if there is none."""
-    single = ~values.contains(r"\band\b")  # A couple has neither.
+    """Give (values, 3): the generation and the sex that a title shows, or 0; and 2 for a couple."""
+    single = ~values.contains(_COUPLE)  # A couple has neither.
     marks = [
         values.extract(rf"\b({'|'.join(own)})\b|$", 0).look_up(own) for own in (GENERATIONS, SEXES)
     ]
-    return np.stack(marks, axis=1) * single[:, None]
+    return np.stack([*(own * single for own in marks), 2 - single], axis=1)
 
 
 class _ByParts(ByWords):
@@ -80,6 +87,8 @@ class _ByParts(ByWords):
         return np.asarray(found)
 
     def conflict_remark(self, left: str, right: str) -> str:
+        if bool(re.search(_COUPLE, left)) != bool(re.search(_COUPLE, right)):
+            return "a couple, and one person"
         words = [text.split(" ") for text in (left, right)]
         for name, table in (("generations", GENERATIONS), ("titles", SEXES)):
             a, b = (next((word for word in side if word in table), None) for side in words)

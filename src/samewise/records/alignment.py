@@ -5,18 +5,28 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from math import sqrt
 
+import polars as pl
+
 from samewise.core.text.folding import header_words
 from samewise.kinds import Column
+from samewise.records.anchors import gains
 from samewise.records.choice import Choice
 from samewise.records.field import Field
 
 Group = tuple[list[Column], list[Column]]  # The left and the right columns of one field.
 
 _MIN_AFFINITY = 0.35
+_MIN_ANCHORS = 20
+_BORNE_OUT = 2.0  # What always agreeing in the shared rows adds. An equal header adds 1.
 
 
-def align_fields(sides: Sequence[list[Column]], choice: Choice | None = None) -> list[Field]:
-    """Give the fields that those of two tables' columns make which can link them."""
+def align_fields(
+    sides: Sequence[list[Column]], choice: Choice | None = None, tables: Sequence[pl.DataFrame] = ()
+) -> list[Field]:
+    """Give the fields that those of two tables' columns make which can link them.
+
+    Given the `tables`, the pairing is checked against the rows that they plainly share.
+    """
     wanted, names = bool(choice and choice.explicit), [[c.name for c in own] for own in sides]
     groups = _as_told(sides, choice.pairs if choice else ())
     told = [{c.name for group in groups for c in group[side]} for side in (0, 1)]
@@ -24,7 +34,7 @@ def align_fields(sides: Sequence[list[Column]], choice: Choice | None = None) ->
         [c for c in sides[s] if c.name not in told[s] and (wanted or _can_link(c, sides[1 - s]))]
         for s in (0, 1)
     ]
-    groups += _pair_up(*useful)
+    groups += _pair_up(useful[0], useful[1], tables)
     paired = list(groups)
     for side, columns in enumerate(useful):
         placed = {column.name for group in paired for column in group[side]}
@@ -70,15 +80,46 @@ def _can_link(column: Column, others: list[Column]) -> bool:
     )
 
 
-def _pair_up(left: list[Column], right: list[Column]) -> list[Group]:
-    """Pair columns one to one, the most alike first."""
+def _pair_up(
+    left: list[Column], right: list[Column], tables: Sequence[pl.DataFrame]
+) -> list[Group]:
+    couples = list(product(range(len(left)), range(len(right))))
+    affinity = {(a, b): _affinity(left[a], right[b]) for a, b in couples}
+    partner = _most_alike_first(affinity)
+    # Columns of like values, such as two towns or two dates, may be paired crosswise.
+    rivals = [
+        (a, b)
+        for a, b in couples
+        if partner.get(a) != b and affinity[a, b] >= _MIN_AFFINITY and _like(left[a], right[b])
+    ]
+    if tables and rivals:
+        doubted = {c for c in partner.items() if any(c[0] == a or c[1] == b for a, b in rivals)}
+        names = {(a, b): (left[a].name, right[b].name) for a, b in sorted({*rivals, *doubted})}
+        a, b = max(partner.items(), key=lambda own: _variety(left[own[0]], right[own[1]]))
+        anchor = left[a].name, right[b].name
+        found = gains(tables, anchor, names.values(), _MIN_ANCHORS)
+        for couple, own in names.items():
+            affinity[couple] += _BORNE_OUT * found.get(own, 0)
+        partner = _most_alike_first(affinity)
+    return [([left[a]], [right[b]]) for a, b in sorted(partner.items())]
+
+
+def _most_alike_first(affinity: dict[tuple[int, int], float]) -> dict[int, int]:
+    """Pair columns one to one."""
     partner: dict[int, int] = {}
-    couples = product(range(len(left)), range(len(right)))
-    scored = sorted((-_affinity(left[a], right[b]), a, b) for a, b in couples)
-    for negated, a, b in scored:
+    for negated, a, b in sorted((-own, *couple) for couple, own in affinity.items()):
         if -negated >= _MIN_AFFINITY and a not in partner and b not in partner.values():
             partner[a] = b
-    return [([left[a]], [right[b]]) for a, b in sorted(partner.items())]
+    return partner
+
+
+def _like(left: Column, right: Column) -> bool:
+    return left.type is right.type and _cosine(left.pieces, right.pieces) >= _MIN_AFFINITY
+
+
+def _variety(left: Column, right: Column) -> int:
+    """The number of values that two columns have in common."""
+    return int(left.distinct.is_in(right.distinct.implode()).sum())
 
 
 def _affinity(left: Column, right: Column) -> float:

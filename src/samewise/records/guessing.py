@@ -17,6 +17,7 @@ from samewise.records.alignment import align_fields
 from samewise.records.choice import Choice
 from samewise.records.field import Field, position_of
 from samewise.records.keys import shared_keys
+from samewise.records.roles import about_the_row
 from samewise.records.things import guess_thing, in_the_light_of
 from samewise.tables import require_columns
 
@@ -87,7 +88,7 @@ def complete_fields(
             [c for c in own if not any(c.name in k.side(s) for k in keys)]
             for s, own in enumerate(columns)
         ]
-        guessed = align_fields(columns, choice)
+        guessed = align_fields(columns, choice, tables)
         if keys:  # Then a row's own details would only hide that its key has many rows.
             guessed = [field for field in guessed if field.columns and field.right_columns]
         for side, own in enumerate(columns):
@@ -100,7 +101,11 @@ def complete_fields(
         guessed = [replace(f, kind=Kind.TEXT) if _is_title(f) else f for f in guessed]
     guessed = _with_a_name(tables, [*given, *guessed, *placed], len(given))[len(given) :]
     thing = thing or guess_thing([*given, *guessed], sides, len(tables))
-    return [*given, *keys, *in_the_light_of(thing, guessed, given, sides), *unwanted], thing
+    guessed = in_the_light_of(thing, guessed, given, sides)
+    if len(tables) == 1 and not choice.explicit:
+        passing = about_the_row(tables[0], [*given, *guessed], thing)
+        guessed = [replace(f, kind=Kind.IGNORE) if f in passing else f for f in guessed]
+    return [*given, *keys, *guessed, *unwanted], thing
 
 
 def _chosen(field: Field, choice: Choice) -> list[Field]:

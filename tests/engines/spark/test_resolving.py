@@ -177,3 +177,35 @@ def test_the_thing_its_conflicts_and_the_choice_of_columns_hold(spark, messy):
     assert (peter == laura).mean() < 0.005 and (peter == pete).mean() > 0.95
     found = samewise.dedupe(frame, thing="household").table.toArrow()["cluster_id"].to_numpy()
     assert (np.ptp(found.reshape(3, -1), axis=0) == 0).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "options"),
+    [
+        (
+            {"name": ["Дмитрий Чайковский", "Νίκος Καζαντζάκης", "سلمى عبد الرحمن"]},
+            {"name": ["Dmitri Tchaikovsky", "Nikos Kazantzakis", "Salma Abdul Rahman"]},
+            {},
+        ),
+        (
+            {"kundennummer": ["K-17", "K-18", "K-19"], "ort": ["Kassel", "Kassel", "Fulda"]},
+            {"kundennummer": ["K-17", "K-18", "K-19"], "umsatz": ["5", "7", "5"]},
+            {},
+        ),
+        (
+            {"vendor": ["Birch Paper", "Acme Tools", "Keel Marine"]},
+            {"vendor": ["Northern Stationers", "ACME TOOLS LTD", "Keel Marine Inc"]},
+            {"synonyms": "aliases.csv"},
+        ),
+    ],
+    ids=["scripts", "a shared key", "synonyms"],
+)
+def test_what_the_kinds_know_holds_on_spark(cluster, left, right, options, tmp_path):
+    (tmp_path / "aliases.csv").write_text("Birch Paper,Northern Stationers\n")
+    tables = (cluster.createDataFrame(pl.DataFrame(own).to_arrow()) for own in (left, right))
+    links = samewise.link(*tables, **{k: tmp_path / name for k, name in options.items()}).table
+    assert sorted(map(tuple, links.select("left_id", "right_id").collect())) == [
+        (1, 1),
+        (2, 2),
+        (3, 3),
+    ]

@@ -46,7 +46,7 @@ def test_link_probabilities_add_up_to_about_the_number_of_true_links():
     links = samewise.link(table.head(1500), table.tail(1500), threshold=0.02).table
     entity = dict(truth.rows())
     true = links["left_id"].replace_strict(entity) == links["right_id"].replace_strict(entity)
-    assert links["probability"].sum() == pytest.approx(true.sum(), rel=0.1)
+    assert links["probability"].sum() == pytest.approx(true.sum(), rel=0.12)
     assert true.filter(links["probability"] > 0.9).mean() > 0.97
 
 

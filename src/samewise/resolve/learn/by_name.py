@@ -36,7 +36,7 @@ def weights_of(fields: Sequence[Field], at: int, prior: Mapping[str, float]) -> 
 def name_weights(
     fields: Sequence[Field], at: int, prior: Mapping[str, float], figures: Mapping[str, float]
 ) -> Floats:
-    """The model of the names in field `at`, moved to the operating point that the `figures` show."""
+    """The model of the names in field `at`, at the operating point that the `figures` show."""
     weights = defaultdict[str, float](float, other_name=_OTHER_NAME)
     for term, weight in prior.items():
         feature, _, share = term.partition("*")

@@ -45,7 +45,13 @@ class Study:
 
 def overridden(study: Study, log_odds: Floats) -> Floats:
     apart = in_one_building(study) | another_identifier(study)
-    same = identical(study) | reached_alike(study) | own_details(study) | one_key(study)
+    same = (
+        identical(study)
+        | reached_alike(study)
+        | own_details(study)
+        | new_surname(study)
+        | one_key(study)
+    )
     log_odds = np.where(apart, np.minimum(log_odds, -SURE), log_odds)
     return np.where(same, np.maximum(log_odds, SURE), log_odds)
 
@@ -81,7 +87,10 @@ def another_identifier(study: Study) -> Bools:
     """With nothing else to go by, a slip cannot be told from another number or mailbox."""
     kind, *others = (field.type for field in study.records.fields)
     alone = not others and kind.identifying and not kind.wordy
-    return np.asarray((study.compared.found_most[0] < WHOLE) & alone)
+    compared = study.compared
+    reordered = (compared.found_least[0] >= WHOLE) & (compared.spelling[0] < _MIN_SPELLING)
+    other = (compared.found_most[0] < WHOLE) | (reordered & kind.comparator.worded)
+    return np.asarray(other & alone)
 
 
 def identical(study: Study) -> Bools:
@@ -120,6 +129,19 @@ def own_details(study: Study) -> Bools:
     rare = (evidence.surprise * equal)[own].sum(axis=0) >= study.records.max_idf + _PAST_CHANCE
     rare &= equal[own & ~names].sum(axis=0) >= _OWN_DETAILS
     return np.asarray(rare & equal[names].all(axis=0) & ~evidence.differs[own].any(axis=0))
+
+
+def new_surname(study: Study) -> Bools:
+    """One given name, born on one day and reached in one way, is one person under any surname."""
+    parts = [
+        which(study.records.fields, behaves)
+        for behaves in (
+            lambda kind: kind.personal and kind.names,
+            lambda kind: kind.lasting and kind.dates,
+            lambda kind: kind.defining and kind.contact,
+        )
+    ]
+    return np.asarray(np.all([study.equal[own].any(axis=0) for own in parts], axis=0))
 
 
 def one_key(study: Study) -> Bools:
