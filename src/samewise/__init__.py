@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samewise.api.active import ActiveLearner
     from samewise.api.explaining import Explanation, explain
+    from samewise.api.found import Found
     from samewise.api.hardening import Hardened, harden
+    from samewise.api.looking_up import lookup
     from samewise.api.measuring import evaluate
     from samewise.api.mined import Itemsets, Predictions, Rules
     from samewise.api.mining import itemsets, predict, rules
     from samewise.api.resolving import dedupe, link
     from samewise.api.results import Result
-    from samewise.api.store_verbs import add, export, lookup, refit, remove
-    from samewise.api.stored import Found, Stored
+    from samewise.api.store_verbs import add, export, refit, remove
+    from samewise.api.stored import Stored
     from samewise.api.storing import Store, index
     from samewise.api.training import score, train
     from samewise.core.errors import InputError
@@ -74,14 +76,16 @@ __all__ = [
 _MODULES = {
     "api.active": ("ActiveLearner",),
     "api.explaining": ("Explanation", "explain"),
+    "api.found": ("Found",),
     "api.hardening": ("Hardened", "harden"),
+    "api.looking_up": ("lookup",),
     "api.measuring": ("evaluate",),
     "api.mined": ("Itemsets", "Predictions", "Rules"),
     "api.mining": ("itemsets", "predict", "rules"),
     "api.resolving": ("dedupe", "link"),
     "api.results": ("Result",),
-    "api.store_verbs": ("add", "export", "lookup", "refit", "remove"),
-    "api.stored": ("Found", "Stored"),
+    "api.store_verbs": ("add", "export", "refit", "remove"),
+    "api.stored": ("Stored",),
     "api.storing": ("Store", "index"),
     "api.training": ("score", "train"),
     "core.errors": ("InputError",),

@@ -22,8 +22,8 @@ def test_only_the_variants_change():
     result = harden(table, "city")
     assert_frame_equal(result.table, table.with_columns(city=pl.Series(HARD)))
     assert result.mapping.rows() == [
-        ("city", "Chicgo", "Chicago", 1, 6, "typo", 0.857),
-        ("city", "CHICAGO", "Chicago", 1, 6, "formatting", 1.0),
+        ("city", "Chicgo", "Chicago", 1, 6, "typo", 0.857, pytest.approx(1, abs=0.01)),
+        ("city", "CHICAGO", "Chicago", 1, 6, "formatting", 1.0, 1.0),
     ]
     assert "2 variants replaced, in 2 cells" in str(result)
     assert harden(result.table, "city").mapping.is_empty()
@@ -120,7 +120,7 @@ def test_the_command_writes_a_mapping_and_applies_it_edited(tmp_path, monkeypatc
     assert Path("out.csv").read_text() == hard.replace("CHICAGO", "Chicago")
 
     edited = Path("map.csv").read_text().replace("CHICAGO,Chicago", "CHICAGO,")
-    Path("map.csv").write_text(edited + "city,Chi,Chicgo,,,,\ncity,Gone,Here,,,,\n")
+    Path("map.csv").write_text(edited + "city,Chi,Chicgo,,,,,\ncity,Gone,Here,,,,,\n")
     code, out, err = run("--field city --mapping map.csv")
     assert (code, out) == (0, hard.replace("Chi\n", "Chicago\n")) and "'Gone'" in err
 
@@ -145,3 +145,14 @@ def test_a_mapping_reaches_the_numbers_of_a_written_list():
 def test_milliwatts_do_not_become_megawatts():
     table = pl.DataFrame({"power": ["5 MW"] * 20 + ["5 mW", "5 mL", "5 ml", "5 ml"]})
     assert harden(table, "power").mapping["value"].to_list() == ["5 mL"]
+
+
+def test_a_reference_gives_the_usual_spellings_however_rare_they_are():
+    towns = ["Chicago", "San Francisco", "New York", "Saint Louis", "Boston"]
+    values = pd.Series(["CHICAGO"] * 3 + ["San Fransisco", "St Louis", "Boston", "Tulsa", None])
+    result = harden(values, reference=towns)
+    clean = ["Chicago"] * 3 + ["San Francisco", "Saint Louis", "Boston", "Tulsa"]
+    assert result.table["value"].tolist()[:-1] == clean
+    assert result.mapping["probability"].between(0.5, 1).all()
+    with pytest.raises(InputError, match="needs a column 'value'"):
+        harden(values, reference=pl.DataFrame({"town": towns, "state": "IL"}))

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
+import samewise
 from samewise.core.text.packed import pack
 from samewise.mining.baskets.reading import read_baskets
 from samewise.variants.finding import find_variants
@@ -79,6 +80,19 @@ def test_typos_are_joined_and_lookalikes_are_not(common, rare):
         ("محمد", "محمود"),
         ("Thủy", "Thúy"),
         ("año", "ano"),
+        ("Ireland", "Iceland"),
+        ("grapeseed oil", "rapeseed oil"),
+        ("Testing", "TestNG"),
+        ("Lead Teacher", "Headteacher"),
+        ("Lakewood", "Hazelwood"),
+        ("milk chocolate", "chocolate milk"),
+        ("London to Paris", "Paris to London"),
+        ("Acme Tools Inc", "Acme Tools GmbH"),
+        ("Denver", "Denver CO"),
+        ("Support Analyst", "Support Analyst II"),
+        ("Engineer", "Engineer (Civil)"),
+        ("Court", "CT"),
+        ("12 oz", "12 lb"),
         ("yes", "?"),
         ("?", "-"),
     ],
@@ -105,6 +119,44 @@ def test_formatting_is_joined_however_common(pair):
     assert joined(column({pair[0]: 11, pair[1]: 10})) == {pair[1]: pair[0]}
 
 
+@pytest.mark.parametrize(
+    ("usual", "variant", "why"),
+    [
+        ("Marlow & Finch", "Marlow &amp; Finch", "formatting"),
+        ("Marlow", "Mar\u2060low\u200e", "formatting"),
+        ("Marlow & Finch", "Marlow and Finch", "wording"),
+        ("The Lantern Press", "Lantern Press, The", "wording"),
+        ("Northgate Academic", "Northgate Academic Ltd.", "wording"),
+        ("Acme Tools Ltd", "Acme Tools Limited", "wording"),
+        ("St. Louis", "Saint Louis", "wording"),
+        ("12 oz", "12.0 ounce", "wording"),
+        ("1.5 l", "1.50 Litres", "wording"),
+        ("Sales Manager", "Manager, Sales", "order"),
+        ("plain low-fat yogurt", "low-fat plain yogurt", "order"),
+        ("New York City", "NYC", "acronym"),
+        ("Machine Learning", "Machine Learning (ML)", "qualifier"),
+        ("Acme Tools, Inc.", "Acme Tools, Inc. - North Branch", "qualifier"),
+        ("12 oz", "12 oz. Can", "qualifier"),
+        ("department of public health", "departmnet of pubilc health", "typo"),
+        ("Philadelphia", "Filadelfia", "typo"),
+    ],
+)
+def test_what_a_careful_person_would_join(usual, variant, why):
+    (row,) = samewise.harden([usual] * 12 + [variant]).mapping.to_dicts()
+    assert (row["value"], row["usual"], row["why"]) == (variant, usual, why)
+    assert 0.8 <= row["probability"] <= 1
+
+
+def test_a_letter_that_a_scan_keeps_getting_wrong_is_seen_through():
+    towns = ["elba", "wedowee", "florence", "greenville", "decatur", "sheffield", "centre"]
+    scanned = {town.replace("e", "c"): town for town in towns}
+    assert joined(column(dict.fromkeys(towns, 20) | dict.fromkeys(scanned, 1))) == scanned
+
+
+def test_a_spelling_with_stray_spaces_is_never_the_usual_one():
+    assert samewise.harden(["Panama "] * 3 + ["Panama"]).table["value"].to_list() == ["Panama"] * 4
+
+
 def test_two_common_values_are_two_things():
     assert joined(column({"python": 50, "phython": 20})) == {}
 
@@ -117,14 +169,14 @@ def test_values_that_share_records_are_two_things():
 
 def test_a_typo_keeps_the_company_of_its_source():
     records = [["dessert", "cake", "cream"]] * 40 + [["sand", "camel", "dune"]] * 40
-    assert joined([*records, *[["desert", "cake", "cream"]] * 4]) == {"desert": "dessert"}
-    assert joined([*records, *[["desert", "sand", "camel"]] * 4]) == {}
+    assert joined([*records, *[["dessevt", "cake", "cream"]] * 4]) == {"dessevt": "dessert"}
+    assert joined([*records, *[["dessevt", "sand", "camel"]] * 4]) == {}
 
 
 def test_a_word_that_other_values_use_is_no_typo():
-    counts = {"grapeseed oil": 40, "rapeseed oil": 1, "olive oil": 9, "corn oil": 9}
-    assert joined(column(counts)) == {"rapeseed oil": "grapeseed oil"}
-    assert joined(column(counts | {"rapeseed meal": 1, "cold rapeseed": 1})) == {}
+    counts = {"grapeseed oil": 40, "grapseed oil": 1, "olive oil": 9, "corn oil": 9}
+    assert joined(column(counts)) == {"grapseed oil": "grapeseed oil"}
+    assert joined(column(counts | {f"grapseed {n}": 9 for n in ("meal", "hull", "cake")})) == {}
 
 
 def test_a_typo_of_either_of_two_values_goes_to_neither():

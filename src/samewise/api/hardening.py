@@ -20,6 +20,7 @@ from samewise.records.baskets import from_fields, number_items
 from samewise.records.cells import Cells, split_cells
 from samewise.resolve.summary import Summary
 from samewise.tables import (
+    as_table,
     as_text,
     check_output,
     plain_headers,
@@ -36,6 +37,7 @@ from samewise.variants.rewriting import rewritten
 from samewise.variants.settings import VariantSettings, variant_settings
 
 _MAX_WITNESSES = 12  # Other columns that are read for the company that values keep.
+_SURE = ("forced", "formatting", "wording", "synonym", "mapping")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,7 +45,7 @@ class Hardened(Summarised):
     """Both tables are in the caller's kind of frame; Polars for a path."""
 
     table: Any
-    mapping: Any  # field, value, usual, count, usual_count, why, similarity: a row a variant.
+    mapping: Any  # field, value, usual, count, usual_count, why, similarity, probability.
     summary: Summary
 
     def _repr_html_(self) -> str:
@@ -57,34 +59,50 @@ def harden(call: Harden) -> Hardened:
 
     A cell holds one value, a list, or text that `separator` divides. Rows, other columns, and a
     cell's order and spacing stay as they are. With `mapping`, a table of `value` and `usual`,
-    exactly those replacements are made and none is looked for.
+    exactly those replacements are made and none is looked for. With `reference`, each value
+    becomes its match in that list, if it has one. A Series or a list of strings needs no `field`.
 
     >>> cities = pl.DataFrame({"city": ["Chicago"] * 5 + ["Chicgo", "CHICAGO", "Chico"]})
     >>> harden(cities, "city").mapping.select("value", "usual", "why").rows()
     [('Chicgo', 'Chicago', 'typo'), ('CHICAGO', 'Chicago', 'formatting')]
     """
-    table, output, mapping, separator = call.table, call.output, call.mapping, call.separator
-    fields, similarity = list(dict.fromkeys(call.field)), call.given(VariantOptions)
-    if not fields:
-        raise InputError("There is no field to harden. Name the column whose values vary.")
+    table, output, mapping, separator = (
+        as_table(call.table),
+        call.output,
+        call.mapping,
+        call.separator,
+    )
+    fields, similarity = list[str](dict.fromkeys(call.field)), call.given(VariantOptions)
+    if call.reference is not None and (mapping is not None or similarity):
+        raise InputError(
+            "With a reference, values are only looked up. Leave the other options out."
+        )
     if mapping is not None and similarity:
         raise InputError(
             "A mapping is applied as it stands, so the options that find variants would do "
             "nothing. Leave them out, or edit the mapping."
         )
     settings = variant_settings(**similarity)
-    inputs = [table, mapping, *settings.files]
+    inputs = [table, mapping, call.reference, *settings.files]
     check_output(output, inputs, placed=True)
     check_output(call.save_mapping, [*inputs, output])
     check_report(call.report, [*inputs, output, call.save_mapping])
     with thread_limit(call.threads):
         with advancing("Reading"):
             frame = read_table(table)
+            if not fields and frame.width != 1:
+                raise InputError("There is no field to harden. Name the column whose values vary.")
+            fields = fields or [*frame.columns]
             require_columns(frame, fields)
             shapes = Shapes.of([frame], (), [output])
             separator = "\t" if separator == r"\t" else separator
             cells = {name: split_cells(frame[name], separator, numbers=False) for name in fields}
-        if mapping is None:
+        if call.reference is not None:
+            from samewise.api.snapping import snapped
+
+            found = snapped(cells, read_table(as_table(call.reference)))
+            measures: Sequence[str] = ["the reference"] * len(fields)
+        elif mapping is None:
             found, measures = _find(frame, cells, separator, settings)
         else:
             found = _given(plain_headers(read_table(mapping)), cells)
@@ -166,7 +184,10 @@ def _given(mapping: pl.DataFrame, cells: Mapping[str, Cells]) -> pl.DataFrame:
             f"The mapping is for {', '.join(map(repr, sorted(named)))}, not {name!r}. "
             "Correct its column field, or remove that column."
         )
-    return pl.concat(parts).with_columns(why=pl.lit("mapping"), similarity=pl.lit(None, pl.Float64))
+    unknown = pl.lit(None, pl.Float64)
+    return pl.concat(parts).with_columns(
+        why=pl.lit("mapping"), similarity=unknown, probability=unknown
+    )
 
 
 def _summarise(
@@ -190,7 +211,7 @@ def _summarise(
             f"The mapping has {count_of(len(unused), 'value')} not in the table, such as "
             f"{unused['value'][0]!r}."
         )
-    if len(guessed := used.filter(pl.col("why").is_in(["typo", "ending", "similar"]))):
+    if len(guessed := used.filter(~pl.col("why").is_in(_SURE))):
         doubts.append(
             f"{count_of(len(guessed), 'variant differs', 'variants differ')} in spelling, such as "
             f"{guessed['value'][0]!r} for {guessed['usual'][0]!r}. "

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from samewise.core.arrays import Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
 from samewise.geo.positions import geometry_of, position_columns
@@ -40,11 +39,11 @@ class Shapes:
         """For a result that has the input's rows."""
         return None if self.wkb is None else self._named([self.wkb], result, [""])
 
-    def for_links(self, result: pl.DataFrame, pairs: Pairs) -> pl.Series | None:
+    def for_links(self, result: pl.DataFrame, rows: pl.DataFrame) -> pl.Series | None:
         """The left row's shape, or the right row's where it has none."""
         if self.wkb is None:
             return None
-        sides = [self.wkb.gather(pairs.left), self.wkb.gather(pairs.right)]
+        sides = [self.wkb.gather(rows["left"]), self.wkb.gather(rows["right"])]
         return self._named(sides, result, ["left_", "right_"])
 
     def for_records(self, merged: Merged) -> pl.Series | None:

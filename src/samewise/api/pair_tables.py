@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from samewise.core.arrays import Floats, Pairs
+from samewise.core.arrays import Floats, Ints, Pairs
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath, locate
 from samewise.resolve.cluster.rows import RowLinks
@@ -15,6 +15,8 @@ from samewise.resolve.labels.files import holds_answers
 from samewise.resolve.learn.threshold import DOUBTFUL
 from samewise.resolve.run import Run
 from samewise.tables import free_name
+
+_SIDES = ("left", "right")
 
 
 @dataclass(frozen=True)
@@ -69,20 +71,39 @@ def question_table(job: Job, rows: Pairs, probability: Floats) -> pl.DataFrame:
     """Pairs for a person to judge: a labels table with `match` blank, and the rows' values."""
     ours = job.labels_frame(rows)
     ours.insert_column(3, pl.Series("probability", probability.round(4)))
-    values = _values(job, rows)
+    values = _values(job, rows.left, rows.right)
     # Each column stands beside its namesake, so that the eye need not travel.
     place = {name.partition("_")[2]: None for name in values}
     order = [f"{side}_{name}" for name in place for side in ("left", "right")]
     return _beside(ours, {name: values[name] for name in order if name in values})
 
 
-def link_table(job: Job, links: RowLinks) -> pl.DataFrame:
-    ours = job.pair_ids(links.pairs).with_columns(probability=links.probability.round(4))
-    return _beside(ours, _values(job, links.pairs))
+def joined_rows(job: Job, links: RowLinks, unmatched: str | None) -> pl.DataFrame:
+    """The `left` row, the `right` row and the `probability` of each line of a link's table.
+
+    An `unmatched` left row stands in its place, and the right ones come last.
+    """
+    pairs, probability = links.pairs, links.probability.round(4)
+    parts = [pl.DataFrame({"left": pairs.left, "right": pairs.right, "probability": probability})]
+    for side, names in zip(_SIDES, job.names, strict=True):
+        if unmatched in (side, "both"):
+            rows = np.arange(names.table.height, dtype=np.int32) + names.first
+            parts.append(pl.DataFrame({side: np.setdiff1d(rows, parts[0][side])}))
+    return pl.concat(parts, how="diagonal_relaxed").sort(_SIDES, nulls_last=True)
 
 
-def _values(job: Job, pairs: Pairs) -> dict[str, pl.Series]:
-    ends = zip(("left", "right"), job.names, (pairs.left, pairs.right), (0, -1), strict=True)
+def link_table(job: Job, rows: pl.DataFrame) -> pl.DataFrame:
+    """From the `joined_rows`."""
+    ids = {
+        f"{side}_id": own.alias(side).gather(rows[side] - names.first)
+        for side, own, names in zip(_SIDES, job.ids, job.names, strict=True)
+    }
+    ours = pl.DataFrame(ids).with_columns(rows["probability"])
+    return _beside(ours, _values(job, rows["left"], rows["right"]))
+
+
+def _values(job: Job, left: Ints | pl.Series, right: Ints | pl.Series) -> dict[str, pl.Series]:
+    ends = zip(_SIDES, job.names, (left, right), (0, -1), strict=True)
     return {
         f"{side}_{column.name}": column.alias(side).gather(rows - names.first)
         for side, names, rows, at in ends

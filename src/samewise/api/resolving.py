@@ -7,7 +7,7 @@ import polars as pl
 from samewise.api.jobs import config_of, inputs_of, on_spark, read_job
 from samewise.api.maps import Shapes
 from samewise.api.options.rows import Dedupe, Link, Resolve
-from samewise.api.pair_tables import ReviewBand, link_table
+from samewise.api.pair_tables import ReviewBand, joined_rows, link_table
 from samewise.api.results import MergedRecords, Outputs, Result
 from samewise.core.errors import InputError
 from samewise.core.locations import Source
@@ -18,7 +18,7 @@ from samewise.resolve.job import Job
 from samewise.resolve.merge import merger_of
 from samewise.resolve.run import resolve
 from samewise.resolve.summary import summarise_run
-from samewise.tables import free_name, to_kind_of, with_columns_like
+from samewise.tables import as_table, free_name, to_kind_of, with_columns_like
 
 
 @takes(Dedupe)
@@ -49,6 +49,7 @@ def link(call: Link) -> Result:
     sides' columns behind `left_` and `right_`. `duplicate_free` names the tables that hold no
     thing twice, so "both" links one to one; by default the data decides. `id` serves both tables
     unless `right_id` is given. A pair labelled yes is always linked, and one labelled no never.
+    `unmatched` adds the rows with no partner, as an outer join does.
 
     The result's `merged` has one record for each group of matched rows and each unmatched row.
 
@@ -59,10 +60,14 @@ def link(call: Link) -> Result:
     """
     if call.right is None:
         raise InputError("A link needs two tables. Give the right one too.")
-    return _resolve(call, [call.left], call.right)
+    if call.unmatched not in (None, "left", "right", "both"):
+        raise InputError(f"unmatched must be left, right or both, not {call.unmatched!r}.")
+    return _resolve(call, [as_table(call.left)], as_table(call.right), call.unmatched)
 
 
-def _resolve(call: Resolve, sources: Sequence[Source], right: Source | None) -> Result:
+def _resolve(
+    call: Resolve, sources: Sequence[Source], right: Source | None, unmatched: str | None = None
+) -> Result:
     every, threads = [*sources, *listed(right)], call.threads
     if on_spark(call, *every):
         from samewise.api import spark
@@ -86,8 +91,9 @@ def _resolve(call: Resolve, sources: Sequence[Source], right: Source | None) -> 
         run = resolve(job)
 
     if isinstance(run.decided, RowLinks):
-        table, added = link_table(job, run.decided), None
-        geometry = shapes.for_links(table, run.decided.pairs)
+        rows = joined_rows(job, run.decided, unmatched)
+        table, added = link_table(job, rows), None
+        geometry = shapes.for_links(table, rows)
     else:
         table = job.tables[0].hstack(added := _cluster_columns(job, run.decided))
         geometry = shapes.for_rows(table)

@@ -18,7 +18,6 @@ def _once(method: Callable[..., Returned]) -> Callable[[stores.OfStore], Returne
     return verb
 
 
-lookup = takes(stores.LookUpIn)(_once(Store.lookup))
 add = takes(stores.AddTo)(_once(Store.add))
 remove = takes(stores.RemoveFrom)(_once(Store.remove))
 refit = takes(stores.RefitOf)(_once(Store.refit))

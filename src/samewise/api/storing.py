@@ -1,35 +1,39 @@
 """The verbs that keep a resolved table alive: `index`, then `lookup`, `add` and the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import polars as pl
 
+from samewise.api.found import Found, FoundInStore, check_limits
 from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.maps import Shapes
 from samewise.api.options.stores import Add, Export, LookUp, MakeStore, Refit, Remove
-from samewise.api.stored import Found, Stored, as_given, changes_table, ids_in_words, with_clusters
+from samewise.api.stored import Stored, as_given, changes_table, ids_in_words, with_clusters
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
 from samewise.core.options import listed, method_takes, takes
 from samewise.core.progress import advancing
-from samewise.core.threads import thread_limit
+from samewise.core.threads import batches, thread_limit
 from samewise.core.wording import count_of
 from samewise.engines.store import changing, fitting, identity
 from samewise.engines.store.cells import table_of
 from samewise.engines.store.file import Connection, StoreFile, check_new, creating
-from samewise.engines.store.incoming import read_records, to_add
-from samewise.engines.store.matches import MAX_MATCHES, matches, queries
+from samewise.engines.store.incoming import paired, read_records, to_add, to_look_up
+from samewise.engines.store.matches import MAX_MATCHES, Match, Queries, matches
 from samewise.engines.store.rows import rows_with
 from samewise.engines.store.setup import Setup, View
 from samewise.resolve.model import Model
 from samewise.resolve.summary import Summary
-from samewise.tables import as_text, check_output, write_table
+from samewise.tables import as_table, as_text, check_output, write_table
 from samewise.tables.text import cell_text
+
+_LOOKUPS_AT_ONCE = 5000  # A longer read would hold up an erasure.
+_MIN_TO_LINK, _MAX_ROWS_EACH = 100, 100  # Records in a table, and the store's for each of them.
+_ROWS_TO_PAIR_BY = 5000
 
 
 @takes(MakeStore)
@@ -37,16 +41,18 @@ def index(call: MakeStore) -> Stored:
     """Resolve a table as `dedupe` does, and keep it in the new store `output`.
 
     The table needs real ids. Its labels, known entities and hard rules hold for as long as the
-    store does.
+    store does. If it is `duplicate_free`, no two of its rows are ever merged.
     """
-    config, table = config_of(call), call.table
+    config, table = config_of(replace(call, duplicate_free=False)), call.table
     check_new(call.output, inputs_of(call, config))
     with thread_limit(call.threads):
         job = read_job([table], None, config, call.model, call.labels)
         fitting.check_job(job)
+        if call.duplicate_free:
+            job = fitting.each_known(job, as_text(job.ids[0]))
         run, summary = fitting.fit_store(job)
         with creating(call.output) as db:
-            fitting.create(db, run)
+            fitting.create(db, run, config)
     rows = job.tables[0]
     frame = with_clusters(rows, run.clusters.cluster, run.clusters.confidence)
     return Stored(table=as_given(table, rows, frame), changes=changes_table([]), summary=summary)
@@ -109,28 +115,67 @@ class Store:
         store's. The records are not compared with each other, and nothing is changed.
         """
         records, output, limit, threshold = call.records, call.output, call.limit, call.threshold
-        if not 1 <= limit <= MAX_MATCHES:
-            raise InputError(f"The limit is from 1 to {MAX_MATCHES}, not {limit}.")
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
+        check_limits(call, MAX_MATCHES)
         check_output(output, [records, self.path])
-        setup, found, ambiguous = self.setup, [], []
+        setup, records, count = self.setup, as_table(records), max(limit, 2)
         given = read_records(setup, records)
-        asked, missing = queries(setup, given)
-        with advancing("Looking up", given.height) as advance:
-            for at in range(given.height):  # One long read would hold up an erasure.
-                with self._viewing(self._file.reading()) as view:
-                    if view.setup is not setup:
-                        asked, setup = queries(view.setup, given)[0], view.setup
-                    least = setup.model.threshold if threshold is None else threshold
-                    best = list(islice(matches(view, asked[at], least), max(limit, 2)))
-                found.append(best[:limit])
-                ambiguous.append(len(best) > 1 and best[1].match)
-                advance(1)
-        result = Found(found, ambiguous=ambiguous, rows=given, like=records, missing=missing)
+        others = paired(setup, given, self._some_rows)
+        rows, missing = to_look_up(setup, given, others)
+        if isinstance(records, Mapping | list | tuple) or not self._worth_linking(rows):
+            found = self._each_alone(given, others, threshold, count)
+        else:
+            found = self._by_linking(rows, threshold, count)
+        result = FoundInStore(found, limit, given, records, setup, missing, list(others))
         if output is not None:
             write_table(result.frame, output)
         return result
+
+    def _worth_linking(self, rows: pl.DataFrame) -> bool:
+        """Whether the records are enough to learn from, and the store was taught nothing."""
+        if rows.height < _MIN_TO_LINK:
+            return False
+        with self._viewing(self._file.reading()) as view:
+            setup, (labelled,) = (
+                view.setup,
+                view.db.execute("SELECT count(*) FROM labels").fetchone(),
+            )
+            taught = (
+                labelled or setup.given_model or setup.config.entity or setup.config.must_differ
+            )
+            plain = not (taught or setup.model.hierarchies.categories)
+            return plain and 0 < view.count_records() <= _MAX_ROWS_EACH * rows.height
+
+    def _by_linking(self, rows: pl.DataFrame, least: float | None, count: int) -> list[list[Match]]:
+        from samewise.api.table_lookup import look_up_in_table
+
+        with advancing("Reading"), self._viewing(self._file.reading()) as view:
+            setup, (table, clusters, _) = view.setup, fitting.read_rows(view)
+        names = dict.fromkeys((*setup.compared, *setup.constrained))
+        rows = pl.DataFrame(
+            [rows[n] for n in names if rows[n].count() or n in setup.constrained]
+            or [rows[setup.compared[0]]]
+        )
+        config = replace(setup.config, keys=None)
+        return look_up_in_table(table, rows, config, count, least, clusters).matches
+
+    def _each_alone(
+        self, given: pl.DataFrame, others: Mapping[str, pl.Series], least: float | None, count: int
+    ) -> list[list[Match]]:
+        found: list[list[Match]] = []
+        asked: Queries | None = None
+        with advancing("Looking up", given.height) as advance:
+            for part in batches(given.height, _LOOKUPS_AT_ONCE):
+                with self._viewing(self._file.reading()) as view:
+                    if asked is None or asked.setup is not view.setup:
+                        asked = Queries.of(view.setup, to_look_up(view.setup, given, others)[0])
+                    found += matches(view, asked, part, least, count)
+                advance(part.stop - part.start)
+        return found
+
+    def _some_rows(self) -> pl.DataFrame:
+        with self._viewing(self._file.reading()) as view:
+            found = view.db.execute("SELECT cells FROM rows LIMIT ?", (_ROWS_TO_PAIR_BY,))
+            return table_of(view.setup, [cells for (cells,) in found])
 
     @method_takes(Add)
     def add(self, call: Add) -> Stored:

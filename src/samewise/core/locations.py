@@ -164,5 +164,6 @@ class Frame(Protocol):
 
 Source = FilePath | Frame
 Sources = Source | Sequence[Source]
+Listed = Source | Sequence[str | None]  # A table, a Series, or the strings of one column.
 BasketSource = Source | Iterable[Collection[Any]]
-Incoming = Source | Mapping[str, Any] | Sequence[Mapping[str, Any]]  # A table, or records' cells.
+Incoming = Listed | Mapping[str, Any] | Sequence[Mapping[str, Any]]  # Or records' cells.

@@ -49,7 +49,8 @@ def evaluate_result(
         records = _keep_sides(records, left_ids, right_ids)
     elif left_ids is not None or right_ids is not None:
         raise InputError("The ids of only one side were given. Give both, or neither.")
-    return _score_links(ends, records)
+    linked = as_text(ends[0]).fill_null("").ne("") & as_text(ends[1]).fill_null("").ne("")
+    return _score_links([own.filter(linked) for own in ends], records)
 
 
 def entities_of_sides(ids: Sequence[pl.Series], truth: pl.DataFrame) -> pl.Series:

@@ -30,6 +30,7 @@ _STAFF = (
     r"\b(contact|rep|agent|owner|ceo|director|officer|seller|designer|coach|head|principal|chef)\b"
 )
 _DOOR = r"^(house|haus|street|building|flat|apt|apartment|unit|suite|floor) ?(no|nr|num\w*)?( |$)"
+_FAMILY = r"last|family|sur|nach|\bl[ _-]?name|apellido|姓"
 _MIN_WORDS_OF_TITLES = 5
 # For each thing, the headers of names that are not its own.
 _OTHERS = {
@@ -72,6 +73,10 @@ def guess_thing(fields: Sequence[Field], sides: Sides, tables: int) -> Thing:
     if may_be_places(compared) or (not names and any(f.type.postal for f in compared)):
         return "place"
     return "work" if headed(_OF_WORKS) else "product" if headed(_OF_PRODUCTS) else "other"
+
+
+def is_family_name(header: str) -> bool:
+    return re.search(_FAMILY, header.lower()) is not None
 
 
 def _single_things(fields: Sequence[Field], names: list[Column], sides: Sides) -> Thing | None:

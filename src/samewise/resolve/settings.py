@@ -29,11 +29,14 @@ class Cutoff(Options):
     )
 
 
-class Matching(Ids, Cutoff):
+class Columns(Ids):
     thing: Thing | None = option("What a row is. Default: guessed.")
     on: Sequence[str] = repeated("Compare only these; in a link also LEFT=RIGHT.", "COLUMN")
     ignore: Sequence[str] = repeated("Compare all but these.", "COLUMN")
     synonyms: FilePath | None = option("Words or names that mean the same, a set a line.", "FILE")
+
+
+class Matching(Columns, Cutoff):
     min_precision: float | None = option("Choose the threshold by its estimated precision.", "P")
     categories: FilePath | None = option("A tree of categories: category, parent.", "FILE")
 

@@ -85,8 +85,8 @@ def summary_of_clusters(job: Job, found: Findings, clusters: Mapping[int, int]) 
             f"{rows - alone:,} rows fall in {count_of(things - alone, 'group')} of duplicates, "
             f"the largest of {max(clusters):,}."
         )
-    doubts = _doubts(job, found, "confidence")
-    return Summary(headline, details=_details(job, found), doubts=doubts)
+    doubts = doubts_of(job, found, "confidence")
+    return Summary(headline, details=details_of(job, found), doubts=doubts)
 
 
 def summary_of_links(
@@ -103,28 +103,28 @@ def summary_of_links(
         f"and {matched[1]:,} of {rows[1]:,} right rows."
     )
     rule, _, reason = _PARTNERS[single].partition(": ")
-    details = _details(job, found)
+    details = details_of(job, found)
     guessed = reason and not job.config.duplicate_free
     details["Links"] = f"{rule}, counting identical rows as one: {reason}" if guessed else rule
     details["Ids"] = " and ".join(shown_header(name or "row numbers") for name in job.id_names)
-    return Summary(headline, details=details, doubts=_doubts(job, found, "probability"))
+    return Summary(headline, details=details, doubts=doubts_of(job, found, "probability"))
 
 
 def summarise_training(run: Trained) -> Summary:
     labelled = count_of(len(run.labelled or ()), "labelled pair")
-    return Summary(f"Trained on {labelled}.", details=_details(run.job, Findings.of(run)))
+    return Summary(f"Trained on {labelled}.", details=details_of(run.job, Findings.of(run)))
 
 
 def summarise_scores(run: Trained, match: Bools) -> Summary:
     headline = (
         f"{count_of(len(match), 'pair')} scored: {count_of(match.sum(), 'match', 'matches')}."
     )
-    details = _details(run.job, Findings.of(run))
+    details = details_of(run.job, Findings.of(run))
     del details["Searched"]
     return Summary(headline, details=details)
 
 
-def _details(job: Job, found: Findings) -> dict[str, str]:
+def details_of(job: Job, found: Findings) -> dict[str, str]:
     ignored = [field for field in job.config.fields if not field.type.compared]
     details = {
         "Compared": ", ".join(f"{_label(job, field)} ({field.kind})" for field in job.fields),
@@ -180,7 +180,7 @@ def _estimate(found: Findings) -> str:
     )
 
 
-def _doubts(job: Job, found: Findings, column: str) -> tuple[str, ...]:
+def doubts_of(job: Job, found: Findings, column: str) -> tuple[str, ...]:
     matches, doubtful = found.matches, found.doubtful
     doubts = []
     if not job.fields and any(table.height for table in job.tables):

@@ -2,7 +2,7 @@
 
 from samewise.tables.columns import added_column, free_name, require_columns, row_ids, stack
 from samewise.tables.files import check_output, holds_lists, is_map, read_table, write_table
-from samewise.tables.frames import to_kind_of, with_columns_like
+from samewise.tables.frames import as_table, to_kind_of, with_columns_like
 from samewise.tables.geometry import (
     as_wkb,
     geometry_in,

@@ -22,6 +22,21 @@ from samewise.tables.geometry import (
 from samewise.tables.headers import check_distinct
 from samewise.tables.values import column_of
 
+_UNNAMED = "value"
+
+
+def as_table(source: Any) -> Any:
+    """A table of one column for a Series or a list of strings. Any other `source` as it is."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(source, pl.Series):
+        return source.alias(source.name or _UNNAMED).to_frame()
+    if pandas is not None and isinstance(source, pandas.Series):
+        return source.to_frame(_UNNAMED if source.name is None else source.name)
+    if isinstance(source, list | tuple) and source:
+        texts = all(cell is None or isinstance(cell, str) for cell in source)
+        return pl.DataFrame({_UNNAMED: source}, {_UNNAMED: pl.String}) if texts else source
+    return source
+
 
 def read_frame(source: Any) -> pl.DataFrame:
     """Return `source` as a Polars frame. A pandas index is not a column."""

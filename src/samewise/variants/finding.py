@@ -13,13 +13,15 @@ from samewise.core.progress import advancing
 from samewise.records.baskets import Baskets, renumber
 from samewise.resolve.blocking.groups import pairs_within
 from samewise.tables import as_text, require_columns
-from samewise.variants.evidence import evidence_links
-from samewise.variants.formatting import plain_forms
+from samewise.variants.evidence import Found, evidence_links
+from samewise.variants.formatting import ESCAPE, INVISIBLE, plain_forms
 from samewise.variants.grouping import group
 from samewise.variants.links import REASONS, Links
 from samewise.variants.settings import Choice, VariantSettings
 from samewise.variants.thresholds import is_long, threshold_links
 from samewise.variants.trained import columns_of, trained_links
+
+_NEVER_USUAL = REASONS.index("typo"), REASONS.index("qualifier")  # Not even in a tie.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,7 @@ class Variants:
     degree: Floats  # float64, above 0 and at most 1.
     reason: Ints  # Places in `links.REASONS`.
     usual: Ints  # int32, for each item.
+    probability: Floats  # That each item is its usual spelling; NaN if a measure says so.
     measures: tuple[str, ...]  # For each field, such as "cosine from 0.7".
     by_words: tuple[bool, ...]  # For each field, whether values were compared as bags of words.
 
@@ -51,7 +54,7 @@ def find_variants(
     """
     _check(baskets, settings)
     same, apart = _named(baskets, settings.same), _named(baskets, settings.apart)
-    similar, usual, measures, by_words = [], [], [], []
+    similar, usual, probability, measures, by_words = [], [], [], [], []
     for at, name in enumerate(baskets.fields):
         start, stop = baskets.bounds[at : at + 2].tolist()
         wanted = only is None or name in only
@@ -59,11 +62,11 @@ def find_variants(
         rank = _rank(baskets.values[at], baskets.counts[start:stop])
         try:
             with advancing("Finding variants"):
-                joins, loose, described = _links(baskets, at, rank, choice, settings)
+                (joins, sure), loose, described = _links(baskets, at, rank, choice, settings)
         except InputError as error:
             raise InputError(f"Cannot find the variants in {name!r}: {error}") from error
-        rank[joins.pairs.right[joins.reason == REASONS.index("typo")]] += len(rank)
-        rank = np.argsort(np.argsort(rank))  # A typo is never usual, even in a tie.
+        rank[joins.pairs.right[np.isin(joins.reason, _NEVER_USUAL)]] += len(rank)
+        rank = np.argsort(np.argsort(rank))
         forced = Links.of(same[at].left, same[at].right, 1.0, "forced")
         loose = Links.join([_synonyms(baskets.values[at], name, settings), loose])
         grouped = group(rank, Links.join([forced, joins]), loose, apart[at].distinct())
@@ -75,6 +78,7 @@ def find_variants(
         numbers = np.arange(start, stop, dtype=np.int32)
         similar.append(replace(grouped.similar, pairs=grouped.similar.pairs.through(numbers)))
         usual.append(numbers[grouped.usual])
+        probability.append(sure * sure[grouped.usual])
         measures.append(described)
         by_words.append(choice.way in ("cosine", "semantic"))
     links = Links.join(similar)
@@ -84,6 +88,7 @@ def find_variants(
         degree=links.degree,
         reason=links.reason,
         usual=np.concatenate(usual),
+        probability=np.concatenate(probability),
         measures=tuple(measures),
         by_words=tuple(by_words),
     )
@@ -128,24 +133,29 @@ def _choice(values: pl.Series, name: str, settings: VariantSettings) -> Choice:
 
 def _links(
     baskets: Baskets, at: int, rank: Ints, choice: Choice, settings: VariantSettings
-) -> tuple[Links, Links, str]:
+) -> tuple[Found, Links, str]:
     """The links that chain into groups, those that do not, and the name of their measure."""
     values, none = baskets.values[at], Links.join([])
+    measured = Found(none, np.full(len(values), np.nan))
     if choice.way == "exact" or (choice.way == "evidence" and values.dtype != pl.String):
-        return none, none, "exact"
+        return Found(none, np.ones(len(values))), none, "exact"
     if choice.way == "evidence":
         return evidence_links(baskets, at, rank), none, "evidence"
     if choice.way == "model" and settings.model:
         name = baskets.fields[at]
-        return none, *trained_links(as_text(values), name, settings.model, choice.threshold)
-    return none, *threshold_links(baskets, at, choice)
+        return measured, *trained_links(as_text(values), name, settings.model, choice.threshold)
+    return measured, *threshold_links(baskets, at, choice)
 
 
 def _rank(values: pl.Series, counts: Ints) -> Ints:
-    """0 for the most frequent. Among equals, tidy spacing comes first, and then mixed case."""
+    """0 for the most frequent, but those with stray spaces or escapes come after all others.
+
+    Among equals, no mark at the end comes first, and then mixed case.
+    """
     untidy = np.zeros(len(values), np.int64)
     if values.dtype == pl.String:
-        untidy += 2 * values.str.contains(r"^\s|\s\s|[\s.,;]$").to_numpy()
+        stray = values.str.contains(rf"^\s|\s\s|\s$|\xa0|{ESCAPE}|{INVISIBLE}").to_numpy()
+        untidy += 4 * counts.max(initial=0) * stray + 2 * values.str.contains("[.,;]$").to_numpy()
         untidy += ~values.str.contains(r"\p{Lu}\p{Ll}").to_numpy()
     rank = np.empty(len(values), np.int32)
     rank[np.argsort(untidy - 4 * counts, kind="stable")] = np.arange(len(values))

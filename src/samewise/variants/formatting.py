@@ -1,10 +1,15 @@
 """What is left of a value without its case, accents, spacing and punctuation."""
 
+import html
 from collections.abc import Callable
 
 import polars as pl
 
-_MARKS = r"""[\s\-‐-―_.,;:/\\|'‘’`´"“”()\[\]\x{200b}\x{feff}\x{ad}]"""
+from samewise.core.text.few_texts import texts_of
+
+ESCAPE = r"&#?\w{2,8};"
+INVISIBLE = r"[\p{Cf}--\x{200c}\x{200d}]"  # Those two change the words of some scripts.
+_MARKS = r"""[\s\-‐-―_.,;:/\\|'‘’`´"“”()\[\]]"""
 _CASED_CODE = r"^\S*([0-9]\S*[a-z]\S*[A-Z]|[a-z]\S*([0-9]\S*[A-Z]|[A-Z]\S*[0-9]))\S*$"
 _MILLI = r"[0-9] m(W|Wh|V|J|Pa|Ω)\b"  # In capitals, it would be a billion times as much.
 _LONG = r"(\pL.*){4}|\p{Han}"  # Enough to be known without spaces or accents.
@@ -23,7 +28,8 @@ def plain_forms(values: pl.Series) -> pl.DataFrame:
     >>> plain_forms(pl.Series(["PL/SQL ", "Crème", "C++", "A-", "v1.2", "-5 °C"]))["key"].to_list()
     ['plsql', 'creme', 'c++', 'a-', 'v1.2', '-5 °c']
     """
-    text = values.str.strip_chars()
+    text = _on(values, values.str.contains(ESCAPE), _unescaped)
+    text = _on(text, text.str.len_bytes() != text.str.len_chars(), _visible).str.strip_chars()
     foreign = text.str.len_bytes() != text.str.len_chars()
     words = _on(text, foreign, lambda some: some.str.replace_all("[®™©]", "").str.normalize("NFKC"))
     words = words.str.to_lowercase()
@@ -50,6 +56,14 @@ def _on(text: pl.Series, which: pl.Series, change: Callable[[pl.Series], pl.Seri
     return (
         text.clone().scatter(which.arg_true(), change(text.filter(which))) if which.any() else text
     )
+
+
+def _unescaped(text: pl.Series) -> pl.Series:
+    return texts_of(text).respell(ESCAPE, html.unescape).to_series()
+
+
+def _visible(text: pl.Series) -> pl.Series:
+    return text.str.replace_all(INVISIBLE, "")
 
 
 def _between_digits(text: pl.Series, mark: str) -> pl.Series:

@@ -10,7 +10,11 @@ from samewise.core.errors import InputError
 
 MAX_LINKS = 10_000_000
 ROUNDING = 1e-9  # A pair that is at the threshold must not be lost to floating point.
-REASONS = ("forced", "formatting", "typo", "ending", "synonym", "similar")
+# From the surest to the least sure.
+REASONS = (
+    *("forced", "formatting", "wording", "typo", "order", "acronym", "qualifier", "ending"),
+    *("synonym", "similar"),
+)
 
 
 @dataclass(frozen=True)

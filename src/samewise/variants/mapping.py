@@ -18,6 +18,8 @@ def mapping_of(baskets: Baskets, variants: Variants, texts: pl.Series) -> pl.Dat
     items = np.flatnonzero(variants.usual != np.arange(len(variants.usual)))
     usual = variants.usual[items]
     link = np.searchsorted(variants.keys, Pairs(items, usual).keys())
+    told = np.isin(variants.reason[link], [REASONS.index(own) for own in ("forced", "synonym")])
+    probability = np.where(told, 1, variants.probability[items])
     mapping = pl.DataFrame({
         "field": pl.Series(baskets.fields, dtype=pl.String).gather(baskets.field_of[items]),
         "value": texts.gather(items),
@@ -26,6 +28,7 @@ def mapping_of(baskets: Baskets, variants: Variants, texts: pl.Series) -> pl.Dat
         "usual_count": baskets.counts[usual],
         "why": pl.Series(REASONS).gather(variants.reason[link]),
         "similarity": variants.degree[link].round(3),
+        "probability": pl.Series(probability.round(3), nan_to_null=True),
     })  # fmt: skip
     order = "field", pl.col("why").cast(pl.Enum(REASONS)), "usual_count", "usual", "count", "value"
     return mapping.sort(order, descending=[False, True, True, False, True, False])

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from samewise.core.arrays import Bools, Floats, Ints
+from samewise.core.text.lexicon import real_words
 from samewise.variants.single_edits import EditType, SingleEdits, find_single_edits
 from samewise.variants.vocabulary import Vocabulary
 
@@ -17,6 +18,7 @@ _RARER = 4  # A source is at least so many times as frequent; twice, for a value
 _LONGEST = 200
 _SHORT_WORD = 3  # Up to this length, a word may be a code unless several values use it.
 _SEVERAL = 4
+_TELLING_WORDS = 3  # So many show that a real word is a slip, as in Senior Date Analyst.
 _ALPHABETIC = r"^[\p{L}\p{M}--\p{Han}--\p{Hiragana}--\p{Hangul}]{2,}$"
 _COUNTER = r"^([ivx]+|x+[sl])$"  # Roman numerals and sizes are numbers in letters.
 
@@ -30,6 +32,7 @@ _LONE_PLACE = 0.2  # New values expected where no other word has been seen in th
 _AMONG_WORDS = 0.1  # A real relative of a word seldom has the very same words around it.
 _AMONG_NAMES = 30  # A person's first or only name has many more relatives than a word does.
 _REAL_AT_START, _REAL_AT_END, _REAL_VOWEL = 4, 6, 4
+_REAL_SOURCE = 2.0  # Log odds. A real word seldom has an unknown relative that differs inside.
 _VOWELS = list(b"aeiou")
 _REAL_BY_LENGTH = 0.03, 0.8  # For one slip of a word of n letters: a * exp(-b * n).
 
@@ -37,8 +40,15 @@ _REAL_BY_LENGTH = 0.03, 0.8  # For one slip of a word of n letters: a * exp(-b *
 class Suspects(NamedTuple):
     variant: Ints
     source: Ints
-    log_odds: Floats  # At one slip for each unit of `exposure`.
+    log_odds: Floats  # For a single slip, at one for each unit of `exposure`.
     degree: Floats
+
+    @classmethod
+    def none(cls) -> "Suspects":
+        return cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
+
+    def plus(self, others: "Suspects") -> "Suspects":
+        return Suspects(*(cast(Any, np.append(a, b)) for a, b in zip(self, others, strict=True)))
 
     def only(self, which: Bools) -> "Suspects":
         return Suspects(*(cast(Any, column)[which] for column in self))
@@ -55,7 +65,7 @@ def possible_typos(values: pl.Series, counts: Ints, *, people: bool) -> Suspects
     wordy = values.str.contains(r"\p{L}{2}").to_numpy() & (lengths > 2) & (lengths <= _LONGEST)
     values, counts, numbers = values.filter(wordy), counts[wordy], np.flatnonzero(wordy)
     if not (counts > 1).any():
-        return Suspects(numbers[:0], numbers[:0], np.empty(0), np.empty(0))
+        return Suspects.none()
     words = Vocabulary(values)
     rare = np.flatnonzero(_rarer(counts, counts.max()))
     edits = find_single_edits(words.letters, rare, np.flatnonzero(counts > 1))
@@ -73,6 +83,9 @@ def possible_typos(values: pl.Series, counts: Ints, *, people: bool) -> Suspects
     leads = people & (words.token_starts[right] == words.letters.offsets[edits.source])
     new = unrelated * as_rare + relative * np.where(leads, _AMONG_NAMES, 1)
     log_odds = np.log(exposure(usual) * chance / new)
+    real = [own in real_words() for own in words.words.gather(words.word_of[right])]
+    first, last = _at_the_edges(edits, words, right)
+    log_odds += _REAL_SOURCE * (np.array(real, bool) & ~first & ~last)
     log_odds -= _RECURRING[edits.kind] * np.log(seen) + 2 * _RARER * (seen - 1) / usual
     degree = 1 - 1 / np.maximum(sizes[edits.variant], sizes[edits.source])
     return Suspects(numbers[edits.variant], numbers[edits.source], log_odds, degree)
@@ -83,7 +96,7 @@ def _rarer(counts: Ints, others: Ints) -> Bools:
 
 
 def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Ints, Ints]:
-    """Keep the slips within words, not numbers or codes; give the variant's and source's tokens."""
+    """Keep the slips that make no real word, in no number or code. Give both sides' tokens too."""
     offsets = words.letters.offsets
     ours, theirs = offsets[edits.variant] + edits.at, offsets[edits.source] + edits.at
 
@@ -103,7 +116,17 @@ def _in_words(edits: SingleEdits, words: Vocabulary) -> tuple[SingleEdits, Ints,
     known = word & ((text.str.len_chars() > _SHORT_WORD).to_numpy() | (words.uses >= _SEVERAL))
     mistyped = word | text.str.contains(r"^\p{L}{2,}[^\p{L}]\p{L}{2,}$").to_numpy()
     keep = mistyped[words.word_of[wrong]] & known[words.word_of[right]]
+    typed = text.gather(words.word_of[wrong])
+    real = np.array([len(own) > _SHORT_WORD and own in real_words() for own in typed], bool)
+    keep &= ~real | (words.sizes[edits.source] >= _TELLING_WORDS)
     return edits.only(keep), wrong[keep], right[keep]
+
+
+def _at_the_edges(edits: SingleEdits, words: Vocabulary, right: Ints) -> tuple[Bools, Bools]:
+    """Whether each edit is at the start of the source's token, and whether at its end."""
+    at = words.letters.offsets[edits.source] + edits.at
+    stop = words.token_starts[right + 1] - (edits.kind != EditType.EXTRA)
+    return at == words.token_starts[right], at >= stop
 
 
 def _expected_new(
@@ -125,8 +148,8 @@ def _expected_new(
 
     start, stop = words.token_starts[right], words.token_starts[right + 1]
     at = words.letters.offsets[edits.source] + edits.at
-    last = at >= stop - (edits.kind != EditType.EXTRA)
-    edge = np.where(last, _REAL_AT_END, _REAL_AT_START * (at == start))
+    first, last = _at_the_edges(edits, words, right)
+    edge = np.where(last, _REAL_AT_END, _REAL_AT_START * first)
     letters, mistyped = words.letters.chars, words.letters.offsets[edits.variant] + edits.at
     vowels = np.isin(letters.take([at, mistyped], mode="clip"), _VOWELS).all(axis=0)
     real = np.where(vowels & (edits.kind == EditType.WRONG), _REAL_VOWEL, _REAL[edits.kind])

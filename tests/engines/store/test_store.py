@@ -126,7 +126,7 @@ def test_a_lookup_takes_some_of_the_columns_but_not_none_or_a_misspelt_key(store
     assert store.lookup({}).table["cluster_id"].to_list() == [None]
     assert store.lookup(people[:0]).table.height == 0
     with pytest.raises(InputError, match="none of the columns"):
-        store.lookup(pl.DataFrame({"nom": ["x"]}))
+        store.lookup(pl.DataFrame({"amount": ["5.25"]}))
     with pytest.raises(InputError, match="Did you mean 'last_name'"):
         store.lookup({"lastname": "x"})
 

@@ -41,6 +41,13 @@ def test_many_rows_may_name_one_entry_of_the_list(firms):
     assert len(found.items() & wanted.items()) >= 0.9 * len(wanted)
 
 
+def test_a_long_messy_file_is_linked_to_a_short_list(firms):
+    forms = (str.upper, mistyped, lambda name: name[:-1], lambda name: f"{name[:4]}x{name[4:]}")
+    wanted = {form(name): name for name in firms[:40] for form in forms}
+    found = linked([*wanted, *firms[500:530]], firms[:40])
+    assert len(found.items() & wanted.items()) >= 0.9 * len(wanted) >= 0.85 * len(found)
+
+
 def test_lists_that_share_nothing_get_next_to_no_links(firms):
     assert len(linked(firms[:300], firms[300:1000])) <= 6
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY
 
 from samewise.api.options.shared import OnEngine, Reported, Threaded, Written
-from samewise.core.locations import BasketSource, FilePath, Source
+from samewise.core.locations import BasketSource, FilePath, Listed, Source
 from samewise.core.options import flag, option, repeated, required
 from samewise.mining.options import OfItemsets, OfListedRules, OfRules
 from samewise.resolve.settings import Ids
@@ -20,9 +20,10 @@ class _Cells(Written, VariantOptions, Threaded):
 class Harden(_Cells, Reported, kw_only=False):
     """Write the table with each variant in a column replaced by its usual spelling."""
 
-    table: Source = required("The table.", "FILE", argument=True)
-    field: Sequence[str] = required("A column whose values vary.", "COLUMN", repeatable=True)
+    table: Listed = required("The table.", "FILE", argument=True)
+    field: Sequence[str] = repeated("A column whose values vary. Default: the only one.", "COLUMN")
     _: KW_ONLY
+    reference: Listed | None = option("A master list, whose spellings are the usual ones.", "FILE")
     mapping: Source | None = option("Make just these replacements.", "FILE")
     save_mapping: FilePath | None = option("Write each variant beside its usual spelling.", "FILE")
 

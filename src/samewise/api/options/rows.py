@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from samewise.api.options.shared import (
     Configured,
@@ -13,7 +13,7 @@ from samewise.api.options.shared import (
     Threaded,
     Written,
 )
-from samewise.core.locations import FilePath, Source, Sources
+from samewise.core.locations import FilePath, Listed, Source, Sources
 from samewise.core.options import Options, option, required
 from samewise.resolve.settings import (
     AcrossFiles,
@@ -62,8 +62,12 @@ class Dedupe(Resolve, AcrossFiles, kw_only=False):
 class Link(Resolve, TwoIds, Partners, kw_only=False):
     """Write a row for each match between two tables."""
 
-    left: Source = required("The first table.", "LEFT", argument=True)
-    right: Source = required("The second table.", "RIGHT", argument=True)
+    left: Listed = required("The first table.", "LEFT", argument=True)
+    right: Listed = required("The second table.", "RIGHT", argument=True)
+    _: KW_ONLY
+    unmatched: Literal["left", "right", "both"] | None = option(
+        "Also write these tables' rows that found no partner."
+    )
 
 
 class _OneOrTwo(TwoIds, Configured, Threaded, kw_only=False):

@@ -4,9 +4,9 @@ from dataclasses import KW_ONLY
 from typing import Any
 
 from samewise.api.options.shared import Configured, Modelled, Taught, Threaded, Written
-from samewise.core.locations import FilePath, Incoming, Source
-from samewise.core.options import Options, option, required
-from samewise.resolve.settings import Cutoff, Differing, KnownEntities, Matching
+from samewise.core.locations import FilePath, Incoming, Listed, Source
+from samewise.core.options import Options, flag, option, required
+from samewise.resolve.settings import Agreeing, Columns, Cutoff, Differing, KnownEntities, Matching
 
 
 class MakeStore(
@@ -17,13 +17,16 @@ class MakeStore(
     table: Source = required("A table with an id for each row.", "FILE", argument=True)
     _: KW_ONLY
     output: FilePath = required("The store to make.", "FILE")
+    duplicate_free: bool = flag("Never merge two of the table's rows.")
 
 
 class LookUp(Written, kw_only=False):
-    records: Incoming = required("Records with the store's columns.", "FILE", argument=True)
+    records: Incoming = required("The records to look up.", "FILE", argument=True)
     _: KW_ONLY
-    limit: int = option("The most entities for each record, up to 10.", default=1)
-    threshold: float | None = option("The least probability to list. Default: the store's.", "P")
+    limit: int = option("The most matches for each record: up to 100, or 10 in a store.", default=1)
+    threshold: float | None = option(
+        "The least probability to list. Default: that of a match.", "P"
+    )
 
 
 class Add(Taught, Threaded, kw_only=False):
@@ -48,8 +51,12 @@ class OfStore(Options, kw_only=False):
     store: FilePath = required("The file that `index` made.", "STORE", argument=True)
 
 
-class LookUpIn(LookUp, OfStore):
-    """Find the entity of each record in a store, and change nothing."""
+class _OfReference(Options, kw_only=False):
+    reference: Listed = required("A table, or a store.", "REFERENCE", argument=True)
+
+
+class LookUpIn(LookUp, _OfReference, Columns, Agreeing, Configured, Threaded):
+    """Write every row of FILE with its match in a table or a store, and change nothing."""
 
 
 class AddTo(Add, OfStore):

@@ -45,7 +45,7 @@ def augmented_model(run: Run) -> Model:
         for name in field.columns:
             cells = as_text(rows[name]).to_list()
             copies[name] = pl.Series(
-                [_damaged(rng, c, field, cells) for c in cells], dtype=pl.String
+                [damaged(rng, c, field, cells) for c in cells], dtype=pl.String
             )
     copies[id] = pl.Series([f"\0copy {at}" for at in range(rows.height)])
     answers = {"yes": job.answers.yes, "no": job.answers.no}
@@ -58,7 +58,7 @@ def augmented_model(run: Run) -> Model:
     return train_model(larger).model
 
 
-def _damaged(rng: Random, cell: str | None, field: Field, others: list[str | None]) -> str | None:
+def damaged(rng: Random, cell: str | None, field: Field, others: list[str | None]) -> str | None:
     is_name = field.type.names
     if not (cell and cell.strip()) or rng.random() < _BLANK / (4 if is_name else 1):
         return None

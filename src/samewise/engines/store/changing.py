@@ -56,6 +56,8 @@ def _add_some(
         tally[NEW if old is None else UNCHANGED if old.cells == cells else CHANGED] += 1
         if old and old.cells == cells:
             continue
+        if old and view.setup.config.entity is None:
+            known = old.known  # It is still an entry of a list that is free of duplicates.
         if (kept := find(view, record)) is None:
             fresh.append(kept := record._replace(number=highest + 1 + len(fresh)))
             insert(view, [kept])

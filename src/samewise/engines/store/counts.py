@@ -69,28 +69,29 @@ def _change(view: View, numbered: Numbered, sign: int) -> list[str]:
     return keys
 
 
-def term_counts_of(view: View, numbered: Numbered, *, first_is_new: bool) -> TermCounts:
+def filled_in(view: View) -> Ints:
+    """The number of records that have each field."""
+    keys = [key_of(at, "") for at in range(len(view.setup.fields))]
+    among = "SELECT text, count FROM counts WHERE text IN (SELECT value FROM json_each(?))"
+    found = dict(view.db.execute(among, as_json(keys)).fetchall())
+    return np.array([found.get(key, 0) for key in keys])
+
+
+def term_counts_of(view: View, numbered: Numbered, *, extra: bool) -> TermCounts:
+    """With `extra`, all counts allow for one more record, as for one that is looked up."""
     fields, bounds, texts = numbered.fields, numbered.bounds, numbered.values.strings()
     found, records = view.db.execute(
         "SELECT json_group_array(coalesce((SELECT count FROM counts WHERE text = value), 0)),"
         " (SELECT records FROM state) FROM json_each(?)",
         as_json(_keys(fields, texts, bounds, numbered.vocabulary.strings())),
     ).fetchone()
-    every = np.array(json.loads(found), np.int64)
+    every = np.array(json.loads(found), np.int64) + extra
     filled, counts = every[: len(fields)], every[len(fields) : len(fields) + len(texts)]
-    word_counts, starts = every[len(fields) + len(texts) :], numbered.word_starts
-    if first_is_new:
-        own = numbered.codes[0][numbered.codes[0] >= 0]
-        filled += numbered.codes[0] >= 0
-        counts[own] += 1
-        for value in own.tolist():
-            np.add.at(word_counts, numbered.word_ids[starts[value] : starts[value + 1]], 1)
+    word_counts = every[len(fields) + len(texts) :]
     spans = np.zeros((len(texts), 2), np.float32)
     for at, part, kind in _ordered(fields, bounds):
         spans[part] = _spans(view, at, kind, texts[part], counts[part] / max(filled[at], 1))
-    return TermCounts(
-        records=records + first_is_new, counts=counts, spans=spans, word_counts=word_counts
-    )
+    return TermCounts(records=records + extra, counts=counts, spans=spans, word_counts=word_counts)
 
 
 def _spans(view: View, field: int, kind: str, texts: Sequence[str], widths: Floats) -> Floats:

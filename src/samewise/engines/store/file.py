@@ -4,16 +4,18 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from samewise.core.errors import InputError
-from samewise.core.locations import FilePath, locate
+from samewise.core.locations import File, FilePath, locate
 from samewise.tables import check_writable, replacing
 
 VERSION = 2
 WAIT_SECONDS = 600.0  # For another writer to finish.
 _APPLICATION = int.from_bytes(b"SmWs")
+_SQLITE = b"SQLite format 3"
 _SETTINGS = (
     "secure_delete = ON",
     "synchronous = FULL",
@@ -33,6 +35,16 @@ class StoreError(InputError):
 def as_json(values: Iterable[Any]) -> tuple[str]:
     """The parameter of a `json_each(?)`, for numbers or for texts with no NUL."""
     return (json.dumps(list(values), ensure_ascii=False),)
+
+
+def is_store(source: object) -> bool:
+    """Whether a source is a path to be opened as a store: a SQLite file, or one named like it."""
+    if not isinstance(source, str | PathLike) or not isinstance(place := locate(source), File):
+        return False
+    if not place.local.is_file():
+        return place.local.suffix in (".db", ".sqlite")
+    with place.local.open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE or place.local.suffix in (".db", ".sqlite")
 
 
 def check_new(path: FilePath, inputs: Iterable[object]) -> None:

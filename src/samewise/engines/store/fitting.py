@@ -8,15 +8,16 @@ import polars as pl
 from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import InputError
 from samewise.core.progress import advancing
+from samewise.core.text.folding import fold
 from samewise.core.threads import batches
 from samewise.engines.store import counts, identity, postings, schema, spatial_index
 from samewise.engines.store.augmentation import augmented_model, needs_augmentation
 from samewise.engines.store.cells import row_texts, table_of
-from samewise.engines.store.file import Connection
+from samewise.engines.store.file import Connection, as_json
 from samewise.engines.store.records import insert, kept_records
 from samewise.engines.store.search import table_entries
 from samewise.engines.store.setup import Setup, View
-from samewise.records import Records
+from samewise.records import Field, Records
 from samewise.records.frequencies import Frequencies
 from samewise.resolve.blocking.rare_terms import gram_fields, text_size
 from samewise.resolve.config import Config
@@ -59,9 +60,18 @@ def fit_store(job: Job) -> tuple[Run, Summary]:
     return run, summary
 
 
-def create(db: Connection, run: Run) -> None:
+def each_known(job: Job, known: pl.Series) -> Job:
+    """The job, with each row whose `known` is not null an entity that no other such row is of."""
+    if job.config.entity is not None:
+        raise InputError("A table that is free of duplicates needs no column of known entities.")
+    entity = np.where(known.is_null(), -1, np.arange(len(known))).astype(np.int32)
+    return replace(job, answers=replace(job.answers, entity=entity))
+
+
+def create(db: Connection, run: Run, told: Config) -> None:
+    """`told` is the config as the user gave it."""
     schema.start(db)
-    _write(db, run, np.full(len(run.clusters.cluster), identity.NEW))
+    _write(db, run, told, np.full(len(run.clusters.cluster), identity.NEW))
 
 
 def read_rows(view: View) -> tuple[pl.DataFrame, Ints, Floats]:
@@ -94,8 +104,11 @@ def refit(view: View, model: Model | None, threshold: float | None) -> Summary:
         job, listings=replace(job.listings, hierarchies=(model or setup.model).hierarchies)
     )
     check_job(job)
+    known = pl.Series([own for (own,) in view.db.execute("SELECT known FROM rows ORDER BY number")])
+    if config.entity is None and known.count():
+        job = each_known(job, known)
     run, summary = fit_store(job)
-    _write(view.db, run, old)
+    _write(view.db, run, config, old)
     return summary
 
 
@@ -104,9 +117,9 @@ def _for_model(config: Config, model: Model) -> Config:
     return replace(config if same else replace(config, fields=(), keys=None), thing=None)
 
 
-def _write(db: Connection, run: Run, old: Ints) -> None:
+def _write(db: Connection, run: Run, told: Config, old: Ints) -> None:
     job, records, clusters = run.job, run.records, run.clusters
-    table, setup = job.tables[0], _setup(run)
+    table, setup = job.tables[0], _setup(run, told)
     view = View(db, setup)
     with advancing("Storing"):
         schema.clear(db)
@@ -120,6 +133,10 @@ def _write(db: Connection, run: Run, old: Ints) -> None:
             " VALUES (?, ?, ?, ?, ?, ?)",
             map(tuple.__add__, row_texts(setup, table), facts),
         )
+        if job.config.entity is None:
+            known = np.flatnonzero(job.answers.entity >= 0) + 1
+            among = "number IN (SELECT value FROM json_each(?))"
+            db.execute(f"UPDATE rows SET known = id WHERE {among}", as_json(known.tolist()))
         for same, pairs in ((True, job.answers.yes), (False, job.answers.no)):
             ends = zip((pairs.left + 1).tolist(), (pairs.right + 1).tolist(), strict=True)
             db.executemany("INSERT INTO labels VALUES (?, ?, ?)", ((*own, same) for own in ends))
@@ -151,13 +168,26 @@ def _like(column: pl.Series) -> pl.Series:
     return pl.Series(dtype=pl.String) if listing else column.clear()
 
 
-def _setup(run: Run) -> Setup:
+def _lasting_fields(job: Job, told: Config) -> tuple[Field, ...]:
+    """All but the columns that were ignored only for being blank, which a refit guesses anew."""
+    named = {*told.ignore, *(name for field in told.fields for name in field.columns)}
+    return tuple(
+        field
+        for field in job.config.fields
+        if field.type.compared
+        or told.on
+        or named.intersection(field.columns)
+        or fold(field.text(job.tables[0], 0).unique()).count()
+    )
+
+
+def _setup(run: Run, told: Config) -> Setup:
     job, records, model = run.job, run.records, run.model
     if job.model is None:
         model = replace(model, frequencies=Frequencies(0, ({},) * len(model.fields), {}))
     return Setup(
         types=pl.DataFrame({column.name: _like(column) for column in job.tables[0]}),
-        config=replace(job.config, id=job.id_names[0]),
+        config=replace(job.config, id=job.id_names[0], fields=_lasting_fields(job, told)),
         model=model,
         given_model=job.model is not None,
         conventions=records.conventions[0],

@@ -1,6 +1,6 @@
 """Check that the records given to a store fit its columns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import polars as pl
 
@@ -8,6 +8,9 @@ from samewise.core.errors import InputError
 from samewise.core.locations import Incoming
 from samewise.core.text.folding import header_words
 from samewise.engines.store.setup import Setup
+from samewise.kinds import Column
+from samewise.records.alignment import align_fields
+from samewise.records.things import is_family_name
 from samewise.tables import read_table, require_columns, row_ids
 from samewise.tables.values import column_of
 
@@ -68,9 +71,47 @@ def to_add(setup: Setup, table: pl.DataFrame) -> pl.DataFrame:
     return table
 
 
-def to_look_up(setup: Setup, table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """The table with a blank column for each that it lacks, and the compared ones among those."""
+def paired(
+    setup: Setup, table: pl.DataFrame, some: Callable[[], pl.DataFrame]
+) -> dict[str, pl.Series]:
+    """For the store's columns that the `table` heads otherwise, their cells in it.
+
+    They are paired by their values, as in a link, with `some` of the store's rows.
+    """
     table = _headed(setup, table)
+    ours = [name for f in setup.fields if not f.type.spatial for name in f.columns]
+    ours = [name for name in ours if name not in table.columns]
+    theirs = [name for name in table.columns if name not in setup.columns]
+    if not (ours and theirs and table.height):
+        return {}
+    tables, found = (some(), table), dict[str, pl.Series]()
+    sides = [
+        [Column.of(own, name) for name in names]
+        for own, names in zip(tables, (ours, theirs), strict=True)
+    ]
+    for field in align_fields(sides, tables=tables):
+        if field.columns and field.right_columns:
+            found |= spread(field.text(table, 1), field.columns)
+    return found
+
+
+def spread(cells: pl.Series, columns: Sequence[str]) -> dict[str, pl.Series]:
+    """Share one column's words among several. The last, or a family name's, gets the last word."""
+    *others, last = sorted(columns, key=is_family_name)
+    if not others:
+        return {last: cells}
+    turned = cells.str.strip_chars().str.replace(r"^([^,]+),\s*([^,]+)$", "$2 $1")
+    return {others[0]: turned.str.extract(r"^(.*\S)\s"), last: turned.str.extract(r"(\S+)$")}
+
+
+def to_look_up(
+    setup: Setup, table: pl.DataFrame, others: Mapping[str, pl.Series]
+) -> tuple[pl.DataFrame, list[str]]:
+    """The table with the `others` and a blank for each column that it still lacks.
+
+    Also give the compared ones among those.
+    """
+    table = _headed(setup, table).hstack([own.alias(name) for name, own in others.items()])
     held = set(table.columns)
     missing = [name for name in setup.compared if name not in held]
     if len(missing) == len(setup.compared):

@@ -7,7 +7,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Ints, Pairs
 from samewise.engines.store import identity
-from samewise.engines.store.records import assemble, load
+from samewise.engines.store.records import assemble, load, numbers_of
 from samewise.engines.store.rows import (
     Row,
     answers_of,
@@ -45,7 +45,9 @@ def recluster(
     if not loose:
         return
     own = load(view, (row.record for row in loose))
-    pairs = Pairs.join([nearest(view, own), _mates(loose), *([] if near is None else [near])])
+    alike = nearest(view, own)
+    alike = Pairs(numbers_of(own)[alike.left], alike.right)
+    pairs = Pairs.join([alike, _mates(loose), *([] if near is None else [near])])
     if only_split:
         cluster = {row.record: row.cluster for row in loose}
         ends = zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)

@@ -134,14 +134,19 @@ def number(setup: Setup, records: Sequence[Kept], only: Sequence[int] = ()) -> N
     return Numbered.of_rows([setup.fields[at] for at in used], cleaned, degrees)
 
 
-def assemble(view: View, records: Sequence[Kept], rows: tuple[Ints, Ints] | None = None) -> Records:
+def assemble(
+    view: View,
+    records: Sequence[Kept],
+    rows: tuple[Ints, Ints] | None = None,
+    *,
+    extra: bool = False,
+) -> Records:
     """The records, in order, as they would score in a batch run on the whole store.
 
-    The first may be `UNKEPT`, and then counts as though it had been added. `rows` is as in
-    `records_of`.
+    `rows` is as in `records_of`, and `extra` as in `term_counts_of`.
     """
     setup, numbered = view.setup, number(view.setup, records)
-    term_counts = term_counts_of(view, numbered, first_is_new=records[0].number == UNKEPT)
+    term_counts = term_counts_of(view, numbered, extra=extra)
     contexts = contexts_in(records) if setup.position else None
     geo = Geography.of(place_roles(setup.fields), numbered, contexts)
     remembered = setup.model.frequencies if setup.given_model else None

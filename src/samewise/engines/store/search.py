@@ -10,19 +10,19 @@ from zlib import crc32
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Ints, Pairs, Strings, runs_of, sorted_once
+from samewise.core.arrays import Floats, Ints, Pairs, Strings, offsets_of, runs_of, sorted_once
 from samewise.core.threads import batches
 from samewise.engines.store import postings
 from samewise.engines.store.records import Kept, contexts_in, number, numbers_of
 from samewise.engines.store.setup import Setup, View
 from samewise.records import Records, may_be_places, place_roles
-from samewise.resolve.blocking.rare_terms import list_terms
+from samewise.resolve.blocking.rare_terms import Index, list_terms
 from samewise.similarity.words import Words, words_of
 
 NEAREST = 12
-_ALWAYS = 3  # Further records must have a fair share of the nearest one's IDF:
-_FAIR_SHARE = 0.2
-_COMMON = 0.25  # What is left of the IDF of a term whose holders are not all listed.
+_RECORDS_AT_ONCE = 5000
+_FAIR_SHARE = 0.1  # Lower than a table's, since a store keeps no record's norm to divide by.
+_COMMON = 0.5  # What is left of the IDF of a term whose holders are not all listed.
 _START = 4  # The letters of a key's second value.
 _MAP_DEGREES = 0.01
 _LOW = 0xFFFFFFFF
@@ -42,29 +42,46 @@ def entries_of(setup: Setup, records: Sequence[Kept]) -> Ints:
 
 
 def nearest(view: View, records: Sequence[Kept]) -> Pairs:
-    """Pairs of the number of one of `records`, and that of another record in the store."""
-    count = view.count_records()
-    return Pairs.join(_nearest(view, records[part], count) for part in batches(len(records), 500))
+    """Pairs of the place of one of `records`, and the number of another record in the store."""
+    count, found = view.count_records(), []
+    for part in batches(len(records), _RECORDS_AT_ONCE):
+        index, numbers, budget = _index(view, records[part], count)
+        asked = slice(0, part.stop - part.start)
+        best = index.nearest(asked, NEAREST, budget, fair_share=_FAIR_SHARE)
+        rows, places = np.nonzero(best >= 0)
+        found.append(Pairs((rows + part.start).astype(np.int32), numbers[best[rows, places]]))
+    return Pairs.join(found)
 
 
-def _nearest(view: View, records: Sequence[Kept], count: int) -> Pairs:
-    wanted, numbers = _own_entries(view.setup, records), numbers_of(records)
-    held, lowest = postings.read(view.db, wanted >> 32), wanted & ~_LOW
-    starts = np.searchsorted(held, lowest)
-    doc_freq = np.searchsorted(held, lowest | _LOW) - starts
-    idf = np.log((count + 2) / np.maximum(doc_freq, 1))
+def _index(view: View, records: Sequence[Kept], count: int) -> tuple[Index, Ints, int]:
+    """The postings of these records' terms, as a table's search takes them.
+
+    In it the `records` come first, and then the holders. Also give the store's number for each,
+    and the most postings that one record reads.
+    """
+    wanted, own = _own_entries(view.setup, records), numbers_of(records)
+    terms, term = np.unique(wanted >> 32, return_inverse=True)
+    held = postings.read(view.db, terms)
+    starts = np.searchsorted(held, terms << 32)
+    doc_freq = np.searchsorted(held, terms << 32 | _LOW) - starts
+    of_term, place = runs_of(doc_freq)
+    holders, holder = np.unique(held[starts[of_term] + place] & _LOW, return_inverse=True)
+    places = np.arange(len(own), len(own) + len(holders), dtype=np.int32)
+    _, kept, at = np.intersect1d(own, holders, return_indices=True)
+    places[at] = kept  # So that a record does not find itself.
+    idf = np.log((count + 2) / np.maximum(doc_freq, 1)).astype(np.float32)
     idf[doc_freq >= postings.MAX_HOLDERS] *= _COMMON
-    term, place = runs_of(doc_freq)
-    keys, of_key = np.unique(wanted[term] << 32 | held[starts[term] + place] & _LOW, False, True)
-    pairs = Pairs.from_keys(keys)
-    shared = np.bincount(of_key, idf[term], len(keys)) * (numbers[pairs.left] != pairs.right)
-    order = np.lexsort((-shared, pairs.left))
-    pairs, shared = pairs[order], shared[order]
-    first = np.searchsorted(pairs.left, pairs.left)
-    rank = np.arange(len(pairs)) - first
-    fair = (rank < _ALWAYS) | (shared >= _FAIR_SHARE * shared[first])
-    pairs = pairs[fair & (rank < NEAREST) & (shared > 0)]
-    return Pairs(numbers[pairs.left], pairs.right)
+    ends, owner = offsets_of(doc_freq), wanted & _LOW
+    numbers = np.append(own, holders).astype(np.int32)
+    index = Index(
+        starts=offsets_of(np.bincount(owner, minlength=len(own))),
+        terms=term[np.argsort(owner, kind="stable")].astype(np.int32),
+        spans=np.stack([ends[:-1], ends[:-1], ends[1:]], axis=1),
+        postings=places[holder],
+        idf=idf,
+        norms=np.ones(len(numbers), np.float32),
+    )
+    return index, numbers, int(np.bincount(owner, doc_freq[term], 1).max())
 
 
 def _own_entries(setup: Setup, records: Sequence[Kept]) -> Ints:

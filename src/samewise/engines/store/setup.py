@@ -15,6 +15,7 @@ from samewise.records import Field, position_of
 from samewise.records.conventions import Conventions, conventions_from
 from samewise.resolve.blocking.sorted_keys import Key
 from samewise.resolve.config import Config, config_from
+from samewise.resolve.learn.scorer import Scorer
 from samewise.resolve.model import Model, model_from_json
 
 _KEPT = (
@@ -63,6 +64,11 @@ class Setup:
     @cached_property
     def compared(self) -> list[str]:
         return [name for field in self.fields for name in field.columns]
+
+    @cached_property
+    def for_few_columns(self) -> dict[frozenset[int], Scorer]:
+        """The models that have been learned for lookups, by the fields that those lacked."""
+        return {}
 
     @property
     def constrained(self) -> tuple[str, ...]:

@@ -22,8 +22,9 @@ _MAX_LETTERS_FOR_GRAMS = 20_000_000
 _POSTINGS_PER_TABLE = 60_000_000
 _POSTINGS_PER_RECORD = (40, 4000)  # The least and the most.
 _GRAM = 4
+_MIN_BATCH, _BATCHES = 500, 32
 _ALWAYS = 3  # Further neighbours must have a fair share of the nearest one's cosine:
-_FAIR_SHARE = 0.4
+FAIR_SHARE = 0.4
 
 
 class Index(NamedTuple):
@@ -35,6 +36,20 @@ class Index(NamedTuple):
     postings: Ints  # int32 records, ascending for each term
     idf: Floats  # float32, by term
     norms: Floats  # float32, by record
+
+    def nearest(
+        self,
+        part: slice,
+        count: int,
+        budget: int,
+        right_from: int = 0,
+        min_idf: float = 0.0,
+        fair_share: float = FAIR_SHARE,
+    ) -> Ints:
+        """Give (records in `part`, `count`): those of highest cosine, the nearest first, or -1."""
+        best = np.full((part.stop - part.start, count), -1, np.int32)
+        _search(part.start, right_from, *self, budget, min_idf, fair_share, best)
+        return best
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,13 +90,12 @@ class TermSearch:
 
     def norms(self, owner: Ints, doc_freq: Ints, count: int) -> Floats:
         """The length of each of `count` records' vectors, given the holders of its terms."""
-        squares = self.weight(doc_freq + 1) ** 2
+        squares = (self.weight(np.arange(1, doc_freq.max(initial=0) + 2)) ** 2)[doc_freq]
         return np.asarray(np.sqrt(np.bincount(owner, squares, count)), np.float32)
 
     def nearest(self, index: Index, part: slice, right_from: int) -> Pairs:
         """Search for the records in `part`. The right table's start at `right_from`, or it is 0."""
-        best = np.full((part.stop - part.start, self.neighbours), -1, np.int32)
-        _search(part.start, right_from, *index, self.budget, self.min_idf, best)
+        best = index.nearest(part, self.neighbours, self.budget, right_from, self.min_idf)
         if self.link:
             # Most records of a far larger table have no partner, and the smaller finds the rest.
             fewer = max(2, 2 * self.neighbours * min(self.sizes) // max(*self.sizes, 1))
@@ -125,8 +139,30 @@ def text_size(records: Records) -> tuple[int, int]:
 
 def rare_term_neighbours(records: Records, neighbours: int, min_idf: float, link: bool) -> Pairs:
     """Up to `neighbours` pairs a record, each sharing terms that add up to `min_idf`."""
-    count, (letters, words) = len(records), text_size(records)
-    search = TermSearch(
+    search = _search_of(records, neighbours, min_idf, link)
+    index, right_from = _index_of(records, search), records.sizes[0] if link else 0
+    parts = batches(len(records), max(_MIN_BATCH, len(records) // _BATCHES))
+    return Pairs.join(parallel_map(lambda part: search.nearest(index, part, right_from), parts))
+
+
+def nearest_on_the_left(records: Records, count: int) -> Pairs:
+    """For each record of a link's right table, so many of the left, however little they share."""
+    search, left = _search_of(records, count, 0, True), records.sizes[0]
+    index = _index_of(records, search)
+
+    def nearest(part: slice) -> Pairs:
+        own = slice(left + part.start, left + part.stop)
+        best = index.nearest(own, count, search.budget, left, fair_share=0.0)
+        rows, places = np.nonzero(best >= 0)
+        return Pairs(best[rows, places], (rows + own.start).astype(np.int32))
+
+    parts = batches(records.sizes[1], max(_MIN_BATCH, records.sizes[1] // _BATCHES))
+    return Pairs.join(parallel_map(nearest, parts))
+
+
+def _search_of(records: Records, neighbours: int, min_idf: float, link: bool) -> TermSearch:
+    letters, words = text_size(records)
+    return TermSearch(
         fields=records.fields,
         sizes=records.sizes,
         letters=letters,
@@ -135,6 +171,10 @@ def rare_term_neighbours(records: Records, neighbours: int, min_idf: float, link
         min_idf=min_idf,
         link=link,
     )
+
+
+def _index_of(records: Records, search: TermSearch) -> Index:
+    count = len(records)
     terms, owner, doc_freq = search.terms(records, tally=True)
     norms = search.norms(owner, doc_freq[terms], count)
     shared = doc_freq[terms] > 1
@@ -151,13 +191,11 @@ def rare_term_neighbours(records: Records, neighbours: int, min_idf: float, link
     by_owner.sort()
     own_terms = (by_owner & 0xFFFFFFFF).astype(np.int32)
     own_starts = offsets_of(np.bincount(owner, minlength=count))
-    right_from = records.sizes[0] if link else 0
+    right_from = records.sizes[0] if search.link else 0
     middle = np.searchsorted(by_term, by_term[first] >> 32 << 32 | right_from)
     spans = np.stack([first, middle, stop], axis=1)[rank] if len(first) else np.empty((0, 3), int)
     idf = search.weight((stop - first)[rank])
-    index = Index(own_starts, own_terms, spans, postings, idf, norms)
-    parts = batches(count, max(500, count // 32))
-    return Pairs.join(parallel_map(lambda part: search.nearest(index, part, right_from), parts))
+    return Index(own_starts, own_terms, spans, postings, idf, norms)
 
 
 @kernel
@@ -224,6 +262,7 @@ def _search(
     norms: Floats,
     budget: int,
     min_idf: float,
+    fair_share: float,
     best: Ints,
 ) -> None:
     """Fill each row of `best` with the records of highest cosine, within `budget` postings."""
@@ -262,5 +301,5 @@ def _search(
                     scores[place], best[row, place] = score, other
             totals[other, 0] = totals[other, 1] = 0
         for place in range(_ALWAYS, len(scores)):
-            if scores[place] < _FAIR_SHARE * scores[0]:
+            if scores[place] < fair_share * scores[0]:
                 best[row, place] = -1

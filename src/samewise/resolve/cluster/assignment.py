@@ -13,6 +13,8 @@ SPARE = 10  # Records added to a table, so that a tiny one never looks wholly ma
 _NEVER = 1e-14
 _SWEEPS = 12
 _FAR_LARGER = 1.5
+_LIKELY = 1.0  # Log odds.
+_MUCH = 0.5  # Of a table's records.
 _MIN_UNMATCHED = 0.1
 
 
@@ -47,14 +49,34 @@ class Rivalry:
     def multiplicities(
         self, pairs: Pairs, log_odds: Floats, sizes: Sequence[int]
     ) -> Multiplicities:
-        found = [_find_multiplicity(own, log_odds, self) for own in (pairs.left, pairs.right)]
+        ends = pairs.left, pairs.right
+        found = [_find_multiplicity(own, log_odds, self) for own in ends]
         for at, own in enumerate(found):
             least = self.second_partner * (sizes[at] > _FAR_LARGER * (sizes[1 - at] + SPARE))
+            own = max(
+                own,
+                _crowding_in(ends[at], ends[1 - at], log_odds, sizes[1 - at]),
+                key=lambda each: each.factor,
+            )
             if self.free:
                 found[at] = _SINGLE if self.free[1 - at] else _MANY if own.single else own
-            elif least > own.factor:
-                found[at] = Multiplicity(max(own.share, least), least)
+            else:
+                found[at] = (
+                    Multiplicity(max(own.share, least), least) if least > own.factor else own
+                )
         return found[0], found[1]
+
+
+def _crowding_in(owners: Ints, others: Ints, log_odds: Floats, size: int) -> Multiplicity:
+    """Where much of a table has a likely partner, and they are far fewer, the table repeats itself.
+
+    A long messy file does so against a short list, though only its exact copies match perfectly.
+    """
+    likely = log_odds > _LIKELY
+    taken, takers = (len(np.unique(side[likely])) for side in (owners, others))
+    if takers < max(_MUCH * (size + SPARE), _FAR_LARGER * taken):
+        return _SINGLE
+    return Multiplicity(1 - taken / takers, 1.0)
 
 
 def _find_multiplicity(owners: Ints, log_odds: Floats, rivalry: Rivalry) -> Multiplicity:

@@ -23,6 +23,7 @@ _OTHER_NAME = -8.0  # Log odds of Iceland for Ireland, which is too rare in the 
 _UNSEEN = 5  # Records added to a table, so that a tiny one shows neither all nor nothing,
 _USUAL = {"equal": 0.2, "slips": 0.05, "real": 0.2, "decoy": 0.05}  # and their shares.
 _USUAL_IDF, _LEAST_IDF = 8.0, 5.0
+_MOST = 0.3  # Of a table's records, by the first look, which is a cautious one.
 _MANY_EQUAL = 0.1  # A table with fewer equal names than this is the cleaner for each less.
 _MOST_EQUAL = 0.4  # More equal names than this say nothing further of the unequal ones.
 
@@ -48,7 +49,9 @@ def name_weights(
 def survey(
     records: Records, sample: Sample, features: Floats, at: int, among: Bools
 ) -> dict[str, float]:
-    """The log odds of some shares of the records, which in a link are the smaller table's.
+    """The log odds of some shares of the records, which in a link are one table's.
+
+    That is the smaller, unless most of the larger seem to have a partner.
 
     `features` are those of the `sample`, whose matches are taken to be `among` some of its pairs.
     A record's decoy is its runner-up. In one table that may be a third copy, and is no decoy.
@@ -64,18 +67,23 @@ def survey(
     def top(which: Bools | slice) -> TopTwo:
         return TopTwo.of(len(records), pairs[kept[which]], log_odds[which], _NO_CANDIDATE)
 
+    equal = (top(same > 0).partner >= 0) | ((records.copies > 1) & (not link))
     if link:
-        count, side = min(zip(sample.sizes, (0, 1), strict=True))
-        own: Ints = np.unique(pairs.right if side else pairs.left)
         every = top(slice(None))
-        best, decoy = every.best, every.second
-        real = sigmoid(best - np.logaddexp(0, decoy))
+        decoy, real = every.second, sigmoid(every.best - np.logaddexp(0, every.second))
+        sides: list[Ints] = [np.unique(pairs.left), np.unique(pairs.right)]
+        side = int(sample.sizes[1] <= sample.sizes[0])
+        partnered = np.maximum(equal, real)[sides[1 - side]].sum() * sample.weights[0]
+        side = (
+            1 - side
+            if partnered > _MOST * sample.sizes[1 - side] and partnered > sample.sizes[side]
+            else side
+        )
+        count, own = sample.sizes[side], sides[side]
     else:
         count, own = sample.sizes[0], np.unique([pairs.left, pairs.right])
         unequal = top(same == 0)
-        best, decoy = unequal.best, unequal.second
-        real = sigmoid(best)
-    equal = (top(same > 0).partner >= 0) | ((records.copies > 1) & (not link))
+        real, decoy = sigmoid(unequal.best), unequal.second
     rest = own[~equal[own]] if link else own
     seen = max(count / sample.weights[0], len(own))
     left = seen - len(own) + len(rest)

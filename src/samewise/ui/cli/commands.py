@@ -99,7 +99,7 @@ def _serve(options: Given) -> None:
 
 
 class _LookUp(stores.LookUpIn, kw_only=False):
-    records: Any = option("Records with the store's columns.", "FILE", argument=True)
+    records: Any = option("The records to look up.", "FILE", argument=True)
     _: KW_ONLY
     cluster_id: int | None = option(
         "In place of a file: write this entity's rows, or its successor's."
@@ -113,7 +113,7 @@ def _lookup(options: Given) -> None:
         raise BadParameter("Give either a file of records or --cluster-id.")
     if cluster_id is None:
         return _verb("lookup", "table", options)
-    with samewise.Store(options["store"]) as store:
+    with samewise.Store(options["reference"]) as store:
         _show(lambda: store.entity(cluster_id, output=output), None if output else "table")
 
 

@@ -3,24 +3,31 @@
 https://www.w3.org/community/reports/reconciliation/CG-FINAL-specs-0.2-20230410/
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import parse_qs
 
-from fastapi import APIRouter, Query, Request
+import polars as pl
+from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from samewise.api.storing import Store
 from samewise.core.errors import InputError
+from samewise.engines.store.file import StoreError
+from samewise.engines.store.incoming import spread
 from samewise.engines.store.matches import MAX_MATCHES, Match
 from samewise.engines.store.setup import Setup
-from samewise.ui.web.store_gate import MAX_RECORDS, check_batch
+from samewise.records.things import is_family_name
+from samewise.tables.text import full_text
+from samewise.ui.web.entity_page import Cells, entity_page
+from samewise.ui.web.store_gate import MAX_RECORDS, PAGES, Gate, base_of, check_batch
 
 _TYPE = {"id": "entity", "name": "Entity"}
 _CANDIDATES = 3  # Unless the query says.
-_FAMILY = r"last|family|sur|nach|\bl[ _-]?name|apellido|姓"
+_PREVIEW = {"width": 430, "height": 300}
+_MAX_DIGITS = 18
 
 
 class _Reconciled(BaseModel):
@@ -47,7 +54,7 @@ class _Query(BaseModel):
 _BATCH = TypeAdapter(dict[str, _Query])
 
 
-def reconciliation(store: Store, *, guarded: bool) -> APIRouter:
+def reconciliation(store: Store, gate: Gate) -> APIRouter:
     router = APIRouter(prefix="/reconcile", tags=["Reconciliation API 0.2"])
 
     @router.get("")
@@ -55,7 +62,7 @@ def reconciliation(store: Store, *, guarded: bool) -> APIRouter:
         """The service's manifest, or the candidates for a batch of `queries` in JSON."""
         if queries is not None:
             return _answer(store, queries)
-        return _manifest(store, str(request.base_url), guarded=guarded)
+        return _manifest(store, request, guarded=gate.token is not None)
 
     @router.post("")
     async def queries(request: Request) -> dict[str, Any]:
@@ -72,6 +79,24 @@ def reconciliation(store: Store, *, guarded: bool) -> APIRouter:
         found = [name for name in names if prefix.casefold() in name.casefold()]
         return {"result": [{"id": name, "name": name} for name in found[cursor:]]}
 
+    @router.get("/entities")
+    def suggest_entities(prefix: str = "", cursor: int = Query(0, ge=0)) -> dict[str, Any]:
+        """The entities whose names are most like some text, or that have it as their id."""
+        query = _Query(query=prefix, limit=MAX_MATCHES)
+        found = _candidates(store, [query])[0] if prefix.strip() else []
+        return {
+            "result": [{k: own[k] for k in ("id", "name", "description")} for own in found[cursor:]]
+        }
+
+    @router.get("/pages/{cluster_id}", response_class=HTMLResponse)
+    def page(cluster_id: int) -> HTMLResponse:
+        """An entity's rows, for a person to read."""
+        if (found := _entity(store, cluster_id)) is None:
+            raise HTTPException(404, f"No entity has had the id {cluster_id}.")
+        now, rows = found
+        name = f"{_name(store.setup, rows[0])}: entity {now}" if rows else f"Entity {cluster_id}"
+        return entity_page(name, rows, gate.framers)
+
     return router
 
 
@@ -81,15 +106,21 @@ def first_flaw(errors: Sequence[Any]) -> str:
     return f"In {place}: {errors[0]['msg']}.".encode(errors="replace").decode()
 
 
-def _manifest(store: Store, base: str, *, guarded: bool) -> dict[str, Any]:
+def _manifest(store: Store, request: Request, *, guarded: bool) -> dict[str, Any]:
+    base = base_of(request)
+    page = f"{base}{PAGES.lstrip('/')}{{{{id}}}}"
     manifest = {
         "versions": ["0.2"],
         "name": f"samewise: {store.path.name}",
-        "identifierSpace": f"{base}entities/",
+        "identifierSpace": f"{request.base_url}entities/",
         "schemaSpace": "https://schema.org/Thing",
         "defaultTypes": [_TYPE],
-        "view": {"url": f"{base}entities/{{{{id}}}}"},
-        "suggest": {"property": {"service_url": f"{base}reconcile", "service_path": "/properties"}},
+        "view": {"url": page},
+        "preview": {"url": page} | _PREVIEW,
+        "suggest": {
+            kind: {"service_url": f"{base}reconcile", "service_path": path}
+            for kind, path in (("property", "/properties"), ("entity", "/entities"))
+        },
         "batchSize": MAX_RECORDS // 20,  # Few enough for a client to show its progress.
     }
     scheme = {"authentication": {"type": "apiKey", "in": "query", "name": "token"}}
@@ -102,27 +133,54 @@ def _answer(store: Store, queries: str) -> dict[str, Any]:
     except ValidationError as error:
         raise InputError(first_flaw(error.errors())) from None
     check_batch(len(batch))
-    setup = store.setup
-    records = [_record(setup, query) for query in batch.values()]
-    found = store.lookup(records, limit=MAX_MATCHES, threshold=0)
-    answers = zip(batch.items(), found.matches, found.ambiguous, strict=True)
-    return {
-        key: {"result": [_candidate(setup, match, ambiguous) for match in own[: query.limit]]}
-        for (key, query), own, ambiguous in answers
-    }
+    found = _candidates(store, list(batch.values()))
+    return {key: {"result": own} for key, own in zip(batch, found, strict=True)}
+
+
+def _candidates(store: Store, queries: list[_Query]) -> list[list[dict[str, Any]]]:
+    setup, answers = store.setup, []
+    found = store.lookup([_record(setup, own) for own in queries], limit=MAX_MATCHES, threshold=0)
+    for query, matches, ambiguous in zip(queries, found.matches, found.ambiguous, strict=True):
+        if named := _named_by_id(store, query.query or ""):
+            matches, ambiguous = [named], False
+        answers.append([_candidate(setup, match, ambiguous) for match in matches[: query.limit]])
+    return answers
+
+
+def _named_by_id(store: Store, text: str) -> Match | None:
+    text = text.strip()
+    found = _entity(store, int(text)) if text.isdecimal() and len(text) <= _MAX_DIGITS else None
+    if not (found and found[0]):
+        return None
+    row = found[1][0]
+    id = row[store.setup.id] or ""
+    return Match(cluster_id=found[0], probability=1, match=True, id=id, record=row, reasons={})
+
+
+def _entity(store: Store, cluster_id: int) -> tuple[int | None, list[Cells]] | None:
+    """Its id now and its rows; None if no entity has had that id."""
+    try:
+        now, rows = store.successor(cluster_id), store.entity(cluster_id).table
+    except StoreError:
+        raise
+    except InputError:
+        return None
+    return now, pl.DataFrame([full_text(rows[name]) for name in store.setup.columns]).to_dicts()
 
 
 def _record(setup: Setup, query: _Query) -> dict[str, Any]:
     if query.query is None and not query.properties:
         raise InputError("A query needs `query`, `properties` or both.")
-    record = {own.pid: _cell(own.v) for own in query.properties}
+    values: dict[str, list[_Value]] = {}
+    for own in query.properties:
+        values.setdefault(own.pid, []).extend(own.v if isinstance(own.v, list) else [own.v])
+    record = {name: _cell(own[0] if len(own) == 1 else own) for name, own in values.items()}
     columns = [name for name in _name_columns(setup) if name not in record]
     if not (query.query and columns):
         return record
-    given, _, family = query.query.strip().rpartition(" ")
-    if len(columns) > 1 and given:
-        return record | {columns[0]: given, columns[-1]: family}
-    return record | {columns[-1]: query.query}
+    return record | {
+        name: own.item() for name, own in spread(pl.Series([query.query]), columns).items()
+    }
 
 
 def _cell(value: _Value | list[_Value]) -> Any:
@@ -136,7 +194,11 @@ def _name_columns(setup: Setup) -> list[str]:
     names = [field for field in setup.fields if field.type.names]
     fields = [field for field in names if field.names_people] or (names or list(setup.fields))[:1]
     columns = [name for field in fields for name in field.columns]
-    return sorted(columns, key=lambda name: re.search(_FAMILY, name.lower()) is not None)
+    return sorted(columns, key=is_family_name)
+
+
+def _name(setup: Setup, row: Cells) -> str:
+    return " ".join(filter(None, map(row.get, _name_columns(setup)))) or row[setup.id] or ""
 
 
 def _candidate(setup: Setup, match: Match, ambiguous: bool) -> dict[str, Any]:
@@ -144,7 +206,7 @@ def _candidate(setup: Setup, match: Match, ambiguous: bool) -> dict[str, Any]:
     others = (match.record[name] for name in setup.compared if name not in named)
     return {
         "id": str(match.cluster_id),
-        "name": " ".join(filter(None, map(match.record.get, named))) or match.id,
+        "name": _name(setup, match.record),
         "description": ", ".join(filter(None, others)),
         "type": [_TYPE],
         "score": round(100 * match.probability, 2),

@@ -90,7 +90,7 @@ def store_app(store: Store, token: str | None) -> FastAPI:
         allow_methods=["GET", "POST"],
         allow_headers=["Authorization"],
     )
-    app.include_router(reconciliation(store, guarded=token is not None))
+    app.include_router(reconciliation(store, gate))
 
     @app.exception_handler(StoreError)
     def unavailable(_: Request, error: StoreError) -> JSONResponse:

@@ -25,7 +25,7 @@ def serve(call: Serve) -> None:
     with served(**vars(call)) as address, suppress(KeyboardInterrupt):
         print(
             f"Serving at {address} until Ctrl-C. The routes are in {address}openapi.json, "
-            f"and OpenRefine takes {address}reconcile",
+            f"and OpenRefine takes {address}reconcile{'?token=YOUR_TOKEN' * bool(call.token)}",
             flush=True,
         )
         while True:
