@@ -144,6 +144,36 @@ def test_with_a_token_no_data_is_given_without_it(path):
         assert client.post(f"/reconcile?token={TOKEN}", data={"queries": "{}"}).json() == {}
 
 
+def test_links_hold_the_token_only_for_one_who_gave_it(path, zed):
+    with client_of(path, token=TOKEN) as client:
+        assert TOKEN not in client.get("/reconcile").text
+        manifest = client.get("/reconcile", params={"token": TOKEN}).json()
+        page = manifest["view"]["url"].replace("{{id}}", str(zed.cluster_id))
+        assert "Quaxworthy" in client.get(page).text
+        assert client.get(page.replace(TOKEN, "x" * len(TOKEN))).status_code == 401
+        assert client.get(page.replace(f"/key/{TOKEN}", "")).status_code == 401
+
+
+def test_an_id_is_answered_and_every_value_of_a_property_counts(client, zed):
+    phones = [{"pid": "phone", "v": own} for own in (ZED["phone"], "303-555-0100")]
+    batch = {"id": {"query": str(zed.cluster_id)}, "two": {"query": "Z", "properties": phones}}
+    answer = client.post("/reconcile", data={"queries": json.dumps(batch)}).json()
+    assert [own["result"][0]["id"] for own in answer.values()] == [str(zed.cluster_id)] * 2
+    assert answer["id"]["result"][0]["match"]
+
+
+def test_an_entitys_page_shows_its_cells_as_text(tmp_path):
+    rows = pl.DataFrame({"id": [1, 2], "name": ["<script>x</script> Tools", "Keel Marine"]})
+    samewise.index(rows, output=tmp_path / "s.db")
+    with client_of(tmp_path / "s.db") as client:
+        page = client.get("/reconcile/pages/1")
+        assert "&lt;script&gt;" in page.text and "<script>" not in page.text
+        assert client.get("/reconcile/pages/9").status_code == 404
+        framed = {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"}
+        policy = client.get("/reconcile/pages/1", headers=framed).headers["Content-Security-Policy"]
+        assert policy.endswith("frame-ancestors http://127.0.0.1:* http://localhost:*")
+
+
 def test_another_address_needs_a_token_that_is_hard_to_guess(path, monkeypatch):
     monkeypatch.delattr("samewise.ui.web.storing.listen")  # Nothing may get as far as a socket.
     with pytest.raises(InputError, match="Give a token"):

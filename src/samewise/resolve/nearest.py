@@ -25,7 +25,7 @@ def nearest_rows(run: Trained, count: int, least: float, entities: Ints) -> Near
         run.log_odds,
         run.probability,
     )
-    if least < run.model.threshold:  # The search for matches skips pairs that share little.
+    if least < run.model.threshold and all(records.sizes):  # Its search skipped the faint pairs.
         more = nearest_on_the_left(records, count + _SPARE).distinct()
         rules = run.job.constraints.merged(records.of_row, records.first_row)
         more = more[~pairs.holds(more) & rules.allow(more)]

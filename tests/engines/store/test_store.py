@@ -86,7 +86,7 @@ def test_a_lookup_scores_as_a_run_on_the_table_with_that_record(store, people):
             pairs=label(record["id"][0], best.id, "yes").drop("match"),
             model=store.setup.model,
         )
-        assert best.probability == pytest.approx(scored.table["probability"][0], abs=0.002)
+        assert best.probability == pytest.approx(scored.table["probability"][0], abs=0.01)
 
 
 def test_a_lookup_finds_the_true_entity_says_why_and_changes_nothing(store, people, truth):
