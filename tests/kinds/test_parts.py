@@ -158,3 +158,20 @@ def test_like_columns_are_paired_as_the_shared_rows_bear_out():
     right = people.select("email", "last_name", town_1=towns[1], town_2=towns[0])
     labels = {field.label for field in samewise.link(left, right).config.fields}
     assert {"town_1 = town_2", "town_2 = town_1"} <= labels
+
+
+def test_with_no_headers_a_repeated_word_is_only_half_a_name():
+    rng = np.random.default_rng(0)
+    given, family = (
+        [f"{stem}{a}{b}" for a in "aeiou" for b in "klmnrst"] for stem in ("Xav", "Zor")
+    )
+    columns = {"c1": given, "c2": family, "c3": range(1930, 2010), "c4": range(1, 29)}
+    table = pl.DataFrame({name: rng.choice(own, 400) for name, own in columns.items()})
+    assert samewise.dedupe(table).table["cluster_id"].n_unique() > 380
+
+
+def test_with_no_headers_the_people_after_a_title_are_not_the_thing(people):
+    cast = people.select(c2=pl.format("{} {}", "first_name", "last_name")).drop_nulls()
+    titles = [f"The Return of {word}" for word in people["city"].fill_null("")[: cast.height]]
+    table = cast.select(pl.Series("c1", titles) + " " + pl.row_index().cast(pl.String), "c2")
+    assert samewise.dedupe(table).summary.details["Compared"] == "c1 (title), c2 (text)"

@@ -8,7 +8,7 @@ from samewise.kinds.column import LASTING_NUMBER, Column
 from samewise.kinds.date import YEAR_HEADER
 from samewise.kinds.name import NAME_HEADER
 
-_FEW_SOURCES = 5
+_FEW_SOURCES, _MOSTLY = 5, 0.95  # And the share of the cells that so few must fill.
 _SOURCE = (
     r"^((data|record|row) )?(source|src|provenance|file|batch|dataset)"
     r"( ?(name|file|system|table|dataset))?$"
@@ -33,9 +33,13 @@ class Ignore(FieldType):
 
 def _is_provenance(column: Column) -> bool:
     """Whether the cells say where or when a row was entered. Sources are few beside rows."""
-    few = len(column.distinct) <= max(_FEW_SOURCES, len(column.cells) ** 0.5)
     source = column.headed(_SOURCE) or column.share(r"\.(csv|tsv|xlsx?|json|parquet)$") > 0.9
-    return column.headed(_BOOKKEEPING) or (source and few)
+    return column.headed(_BOOKKEEPING) or (source and _mostly_few(column))
+
+
+def _mostly_few(column: Column) -> bool:
+    few = max(_FEW_SOURCES, int(len(column.cells) ** 0.5))
+    return bool(column.cells.unique_counts().top_k(few).sum() >= _MOSTLY * len(column.cells))
 
 
 def _counts_rows(column: Column) -> bool:

@@ -13,6 +13,8 @@ from samewise.core.text.folding import header_phrase, header_words
 from samewise.core.things import Thing
 from samewise.geo.positions import position_choices, position_columns
 from samewise.kinds import Column, Kind
+from samewise.kinds.column import SEVERAL_WORDS
+from samewise.kinds.name import NAME_HEADER
 from samewise.records.alignment import align_fields
 from samewise.records.choice import Choice
 from samewise.records.field import Field, position_of
@@ -143,8 +145,13 @@ def _is_title(field: Field) -> bool:
 
 
 def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int) -> list[Field]:
-    """Where no header announces a name, take the first guessed text varied enough to be one."""
-    if any(field.type.names for field in fields):
+    """Where no header announces a name, take the first guessed text varied enough to be one.
+
+    People's names that come after it are another thing's, as a film's actors are. One word that
+    many rows repeat is half a name, and the next text is the rest.
+    """
+    named = [at for at, field in enumerate(fields) if field.type.names]
+    if any(at < first or re.search(NAME_HEADER, header_phrase(fields[at].label)) for at in named):
         return fields
     addressed = any(field.type.postal for field in fields)
     variety = {
@@ -155,8 +162,16 @@ def _with_a_name(tables: Sequence[pl.DataFrame], fields: list[Field], first: int
         and not (addressed and re.search(_AREA, header_phrase(field.label)))
     }
     least = max(max(variety.values(), default=0) / 3, min(table.height for table in tables) / 50)
-    chosen = next((at for at in variety if variety[at] >= least), None)
-    return [replace(f, kind=Kind.NAME) if at == chosen else f for at, f in enumerate(fields)]
+    chosen = [at for at in variety if variety[at] >= least and at < min(named, default=len(fields))]
+    if not chosen:
+        return fields
+    own = Column.joined(["name"], fields[chosen[0]].text(tables[0], 0))
+    repeats = len(own.distinct) < len(own.cells) / 2
+    if named and repeats:
+        return fields
+    half = repeats and len(own.sample) and own.words < SEVERAL_WORDS
+    kinds = dict.fromkeys(named, Kind.TEXT) | dict.fromkeys(chosen[: 2 if half else 1], Kind.NAME)
+    return [replace(f, kind=kinds[at]) if at in kinds else f for at, f in enumerate(fields)]
 
 
 def _join_files(

@@ -10,6 +10,7 @@ from samewise.records.field import Field
 
 _THINGS = ("person", "organisation", "place")  # Others are often told apart by just such columns.
 _ROWS_READ = 50_000
+_MAX_OF_ONE = 20  # Rows of one thing, so that a huge one does not speak for all.
 _MIN_REPEATS = 100  # Rows that repeat a name, and an address or the like, and have the column.
 _MAX_AGREEMENT = 0.6  # A column of the thing's own is equal in more of those.
 
@@ -35,6 +36,7 @@ def about_the_row(table: pl.DataFrame, fields: Sequence[Field], thing: Thing) ->
     by, rest = frame.columns[: len(keys)], frame.columns[len(keys) :]
     frame = frame.drop_nulls(by).filter(pl.col(by[-1]) != "")
     frame = frame.sort(*by, frame.hash_rows(0))  # So each follows a random row of its thing.
+    frame = frame.filter(pl.int_range(pl.len()).over(by) < _MAX_OF_ONE)
     repeats = pl.all_horizontal(pl.col(by) == pl.col(by).shift())
     same = frame.select((pl.col(rest) == pl.col(rest).shift()).filter(repeats))
     counts, agreeing = (np.array(own.row(0), float) for own in (same.count(), same.sum()))
