@@ -21,7 +21,7 @@ def test_code_asks_how_a_field_behaves_and_not_which_kind_it_is():
         if path.parent.name != "kinds" and naming.search(path.read_text("utf-8"))
     }
     guessing = {"records/guessing.py", "records/things.py", "records/keys.py"}
-    assert files == {*guessing, "records/field.py", "variants/evidence.py"}
+    assert files == {*guessing, "records/field.py", "variants/evidence.py", "variants/wording.py"}
 
 
 def test_each_built_in_kind_is_one_file():

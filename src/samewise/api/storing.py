@@ -1,6 +1,6 @@
 """The verbs that keep a resolved table alive: `index`, then `lookup`, `add` and the rest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,32 +8,29 @@ from typing import Self
 
 import polars as pl
 
-from samewise.api.found import Found, FoundInStore, check_limits
+from samewise.api.found import Found, check_limits
 from samewise.api.jobs import config_of, inputs_of, read_job
 from samewise.api.maps import Shapes
 from samewise.api.options.stores import Add, Export, LookUp, MakeStore, Refit, Remove
+from samewise.api.store_lookup import look_up_in_store
 from samewise.api.stored import Stored, as_given, changes_table, ids_in_words, with_clusters
 from samewise.core.errors import InputError
 from samewise.core.locations import FilePath
 from samewise.core.options import listed, method_takes, takes
 from samewise.core.progress import advancing
-from samewise.core.threads import batches, thread_limit
+from samewise.core.threads import thread_limit
 from samewise.core.wording import count_of
 from samewise.engines.store import changing, fitting, identity
 from samewise.engines.store.cells import table_of
 from samewise.engines.store.file import Connection, StoreFile, check_new, creating
-from samewise.engines.store.incoming import paired, read_records, to_add, to_look_up
-from samewise.engines.store.matches import MAX_MATCHES, Match, Queries, matches
+from samewise.engines.store.incoming import read_records, to_add
+from samewise.engines.store.matches import MAX_MATCHES
 from samewise.engines.store.rows import rows_with
 from samewise.engines.store.setup import Setup, View
 from samewise.resolve.model import Model
 from samewise.resolve.summary import Summary
-from samewise.tables import as_table, as_text, check_output, write_table
+from samewise.tables import as_text, check_output, write_table
 from samewise.tables.text import cell_text
-
-_LOOKUPS_AT_ONCE = 5000  # A longer read would hold up an erasure.
-_MIN_TO_LINK, _MAX_ROWS_EACH = 100, 100  # Records in a table, and the store's for each of them.
-_ROWS_TO_PAIR_BY = 5000
 
 
 @takes(MakeStore)
@@ -112,70 +109,14 @@ class Store:
         """Find the entity of each record of a table, of a dictionary, or of a list of those.
 
         Each gets up to `limit` entities whose probability reaches `threshold`, by default the
-        store's. The records are not compared with each other, and nothing is changed.
+        store's. A long table is answered as `link` would answer it. Nothing is changed.
         """
-        records, output, limit, threshold = call.records, call.output, call.limit, call.threshold
         check_limits(call, MAX_MATCHES)
-        check_output(output, [records, self.path])
-        setup, records, count = self.setup, as_table(records), max(limit, 2)
-        given = read_records(setup, records)
-        others = paired(setup, given, self._some_rows)
-        rows, missing = to_look_up(setup, given, others)
-        if isinstance(records, Mapping | list | tuple) or not self._worth_linking(rows):
-            found = self._each_alone(given, others, threshold, count)
-        else:
-            found = self._by_linking(rows, threshold, count)
-        result = FoundInStore(found, limit, given, records, setup, missing, list(others))
-        if output is not None:
-            write_table(result.frame, output)
-        return result
-
-    def _worth_linking(self, rows: pl.DataFrame) -> bool:
-        """Whether the records are enough to learn from, and the store was taught nothing."""
-        if rows.height < _MIN_TO_LINK:
-            return False
-        with self._viewing(self._file.reading()) as view:
-            setup, (labelled,) = (
-                view.setup,
-                view.db.execute("SELECT count(*) FROM labels").fetchone(),
-            )
-            taught = (
-                labelled or setup.given_model or setup.config.entity or setup.config.must_differ
-            )
-            plain = not (taught or setup.model.hierarchies.categories)
-            return plain and 0 < view.count_records() <= _MAX_ROWS_EACH * rows.height
-
-    def _by_linking(self, rows: pl.DataFrame, least: float | None, count: int) -> list[list[Match]]:
-        from samewise.api.table_lookup import look_up_in_table
-
-        with advancing("Reading"), self._viewing(self._file.reading()) as view:
-            setup, (table, clusters, _) = view.setup, fitting.read_rows(view)
-        names = dict.fromkeys((*setup.compared, *setup.constrained))
-        rows = pl.DataFrame(
-            [rows[n] for n in names if rows[n].count() or n in setup.constrained]
-            or [rows[setup.compared[0]]]
-        )
-        config = replace(setup.config, keys=None)
-        return look_up_in_table(table, rows, config, count, least, clusters).matches
-
-    def _each_alone(
-        self, given: pl.DataFrame, others: Mapping[str, pl.Series], least: float | None, count: int
-    ) -> list[list[Match]]:
-        found: list[list[Match]] = []
-        asked: Queries | None = None
-        with advancing("Looking up", given.height) as advance:
-            for part in batches(given.height, _LOOKUPS_AT_ONCE):
-                with self._viewing(self._file.reading()) as view:
-                    if asked is None or asked.setup is not view.setup:
-                        asked = Queries.of(view.setup, to_look_up(view.setup, given, others)[0])
-                    found += matches(view, asked, part, least, count)
-                advance(part.stop - part.start)
+        check_output(call.output, [call.records, self.path])
+        found = look_up_in_store(lambda: self._viewing(self._file.reading()), call)
+        if call.output is not None:
+            write_table(found.frame, call.output)
         return found
-
-    def _some_rows(self) -> pl.DataFrame:
-        with self._viewing(self._file.reading()) as view:
-            found = view.db.execute("SELECT cells FROM rows LIMIT ?", (_ROWS_TO_PAIR_BY,))
-            return table_of(view.setup, [cells for (cells,) in found])
 
     @method_takes(Add)
     def add(self, call: Add) -> Stored:

@@ -8,6 +8,7 @@ import polars as pl
 
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.kinds import Column
+from samewise.kinds.organisation import names_organisations
 from samewise.kinds.person_name import names_people
 from samewise.records.baskets import Baskets
 from samewise.variants.cooccurrence import cooccurrence
@@ -56,8 +57,10 @@ def evidence_links(baskets: Baskets, at: int, rank: Ints) -> Found:
         forms, number = _reworded(_mistyped(forms, lists=lists, people=people), column)
         forms = _weighed(forms, reordered(forms.table, people=people), "order")
         forms = _weighed(forms, acronyms(forms.table), "acronym")
-        of_value = np.append(forms.of_value, -1)
-        found = qualified(forms.table, forms.counts, lambda own: of_value[number(own)], column)
+        of_value, firms = np.append(forms.of_value, -1), names_organisations(column)
+        found = qualified(
+            forms.table, forms.counts, lambda own: of_value[number(own)], column, firms=firms
+        )
         forms = _weighed(forms, found, "qualifier")
     return Found(Links.join(forms.links), forms.probability)
 
@@ -111,7 +114,7 @@ def _mistyped(forms: Forms, *, lists: bool, people: bool) -> Forms:
         ~(np.isin(far.variant, typos.variant) | terse[far.variant] | _styled(table, far))
     )
     far = _likeliest(far._replace(log_odds=far.log_odds + forms.support(far)))
-    typos = typos.plus(far.only(~np.isin(far.source, far.variant)))
+    typos = typos.plus(far.only(~np.isin(far.source, np.append(far.variant, typos.variant))))
     typos = typos.only(~np.isin(typos.variant, endings.variant))  # No form has two sources.
 
     after = forms.joined(typos, "typo")

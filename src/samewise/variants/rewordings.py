@@ -8,7 +8,6 @@ import polars as pl
 
 from samewise.core.arrays import Ints
 from samewise.kinds import Column
-from samewise.kinds.organisation import names_organisations
 from samewise.variants.typos import Suspects
 from samewise.variants.wording import LEGAL_FORM, QUANTITY
 
@@ -30,7 +29,12 @@ _MAX_FOR_INITIALS = 4.0
 
 
 def qualified(
-    forms: pl.DataFrame, counts: Ints, number: Callable[[pl.Series], Ints], column: Column
+    forms: pl.DataFrame,
+    counts: Ints,
+    number: Callable[[pl.Series], Ints],
+    column: Column,
+    *,
+    firms: bool,
 ) -> Suspects:
     """The forms that are a commoner one with something after it.
 
@@ -45,7 +49,7 @@ def qualified(
     start = text.str.extract(r"^(.+?)(?:\s+[-–]+\s|\s*\(|,\s|\s+\p{Lu}{2}$)")
     rest = text.str.slice(start.str.len_chars())
     long = start.str.count_matches(r"\S+") >= _MIN_NAME_WORDS
-    named = names_organisations(column) & long & rest.str.contains(r"^\s*[-–(]")
+    named = firms & long & rest.str.contains(r"^\s*[-–(]")
     bare = rest.str.strip_chars(" (),-–")
     initials = (bare.str.len_chars() > 1) & (bare == _initials(start).str.to_uppercase())
     state = bare.str.contains(r"^\p{Lu}{2}$") & (pl.len().over(start) == 1) & column.headed(_TOWN)
