@@ -3,7 +3,7 @@
 import numpy as np
 
 from samewise.core.arrays import Bools, Ints, Pairs
-from samewise.resolve.cluster.closure import components
+from samewise.resolve.cluster.closure import closure, components
 from samewise.resolve.cluster.constraints import Constraints
 from samewise.resolve.cluster.entities import PROBES, ScoredPairs, find_entities, pairs_between
 
@@ -15,8 +15,8 @@ def spread_joins(
 ) -> Ints:
     """Widen the clusters of `start` to the whole of those that the `joins` connect.
 
-    `scored` must not count the joins themselves as certain. A cluster that would then break a
-    rule stays as it was.
+    `scored` must not count the joins themselves as certain. An item that would break a rule is
+    left out.
     """
     count, ends = len(start), np.append(joins.left, joins.right)
     likely = components(count, scored.pairs[scored.probability >= threshold])
@@ -26,10 +26,10 @@ def spread_joins(
     entities = find_entities(count, part, threshold, constraints)
     spreads = _typical(ends, entities, part).reshape(2, -1).all(axis=0)
     spreads &= entities[joins.left] != entities[joins.right]
-    items = np.arange(count, dtype=np.int32)
-    whole = Pairs(entities, items)[np.isin(entities, entities[ends[np.tile(spreads, 2)]])]
-    wider = components(count, Pairs.join([Pairs(start, items), whole]))
-    return np.where(constraints.broken(wider)[wider], start, wider)
+    items, hub = np.arange(count, dtype=np.int32), np.full(count, -1, np.int32)
+    hub[entities[ends[np.tile(spreads, 2)]]] = ends[np.tile(spreads, 2)]
+    whole = Pairs(hub[entities], items)[hub[entities] >= 0]
+    return closure(count, Pairs.join([Pairs(start, items), whole]), constraints)
 
 
 def _typical(items: Ints, entities: Ints, scored: ScoredPairs) -> Bools:

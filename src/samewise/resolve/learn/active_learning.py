@@ -14,7 +14,7 @@ from samewise.resolve.learn.labelled import Labelled
 from samewise.resolve.learn.linear import LinearScorer
 from samewise.resolve.learn.regression import sigmoid
 from samewise.resolve.learn.sample import draw_sample
-from samewise.resolve.learn.steering import RIDGE, assignment_effect, cluster_effect, steer
+from samewise.resolve.learn.steering import assignment_effect, cluster_effect, steer
 from samewise.resolve.learn.threshold import count_doubtful
 
 _POOL = 20_000  # The least certain pairs, which every answer rescores.
@@ -23,9 +23,6 @@ _MIN_DOUBT = 0.02  # A pair on which many others hang is worth asking about, how
 _MANY = 4  # from this reach up.
 _OUT_OF_TURN = 0.3  # The worth of a likely pair where yeses are ahead, and of the converse,
 _SAME_CLUSTER = 0.01  # and of one about a cluster that the same batch already asks about.
-_NOVELTY = float(
-    __import__("os").environ.get("NOV", 0.25)
-)  # The power of how unlike the earlier questions a pair is.
 
 
 @dataclass(frozen=True)
@@ -60,8 +57,8 @@ class QuestionSelector:
     def next(self, count: int, labelled: Labelled, skipped: Pairs) -> Questions:
         """Up to `count` pairs that are not among the sorted `skipped`, nor implied by `labelled`.
 
-        Each is the one with the most doubt and the most rows at stake. Those unlike the earlier
-        questions come first, and likely and unlikely pairs take turns.
+        Each is the one with the most doubt and the most rows at stake. Likely and unlikely pairs
+        take turns.
         """
         known = self._prior.features(self._records, labelled.pairs)
         weights = self._prior.weights
@@ -76,24 +73,17 @@ class QuestionSelector:
         shortlist = np.argsort(-worth, kind="stable")[: min(max(_SHORTLIST, count), open_.sum())]
         worth = worth[shortlist]
 
-        features, doubt = self._features[:, shortlist].astype(np.float64), doubt[shortlist]
-        chance = sigmoid(weights @ known)
-        information = known * (chance * (1 - chance)) @ known.T + RIDGE * np.eye(len(known))
-        spread = np.linalg.solve(information, features)
         likely, free = probability[shortlist] > 0.5, np.ones(len(shortlist), bool)
         ends = self._entities[np.stack([pool.left[shortlist], pool.right[shortlist]])]
         surplus = 2 * int(labelled.match.sum()) - len(labelled)  # Of yeses over noes.
         chosen: list[int] = []
         for _ in range(min(count, len(shortlist))):
-            variance = np.einsum("fp,fp->p", features, spread)
             wanted = np.where(likely == (surplus <= 0), 1, _OUT_OF_TURN)
-            best = int(np.argmax(np.where(free, worth * variance**_NOVELTY * wanted, -1)))
+            best = int(np.argmax(np.where(free, worth * wanted, -1)))
             chosen.append(best)
             free[best] = False
             worth[np.isin(ends, ends[:, best]).any(axis=0)] *= _SAME_CLUSTER
             surplus += 1 if likely[best] else -1
-            gain = doubt[best] / (1 + doubt[best] * variance[best])
-            spread -= np.outer(spread[:, best] * gain, spread[:, best] @ features)
         return Questions(
             pool[shortlist[chosen]],
             probability[shortlist[chosen]],
