@@ -93,6 +93,10 @@ CASES = {
         朝阳区建国路88号3栋502|1
         北京市朝阳区建国路88号3号楼503室|2
         北京市朝阳区建国路八十八号三号楼502室|1"""),
+    "floors": ("place", """address|is
+        Ground Floor Flat, 9 Ossery Street|1
+        Gnd Flr Flat 9 Ossery St|1
+        First Floor Flat, 9 Ossery Street|2"""),
     "a house and a flat that change places": ("place", """address|is
         12 Mill Road Flat 3|1
         Flat 3, 12 Mill Rd|1

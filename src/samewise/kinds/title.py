@@ -94,3 +94,6 @@ class Title(Name):
 
     def recognises(self, column: Column) -> bool:
         return True
+
+    def tidy(self, text: Texts) -> Texts:
+        return super().tidy(text.sub_all(r"(\d),(\d{3})\b", "$1$2"))  # 1,000 is 1000.

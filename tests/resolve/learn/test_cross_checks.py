@@ -162,16 +162,6 @@ def test_a_person_with_one_name_and_birth_date_may_have_moved(persons):
     assert person.checked > max(thing.checked + 2, 0)
 
 
-def test_a_far_position_does_not_object_at_one_house(places, place, sceptical):
-    sceptical("lat + lon")
-    far = {"lat": place["lat"] + 0.05}
-    same, unknown = (
-        judge(places, place | {"address": address}, far, people=False)
-        for address in ("7714 Ulverby Rd", "Ulverby Rd")
-    )
-    assert (same.checked, unknown.checked) == (3, -8)
-
-
 @pytest.mark.parametrize("name", ["Oxmoor Kelp", "Quillfeather Barnaby"])
 def test_unlike_places_in_one_building_are_apart_unless_they_share_a_contact(places, place, name):
     assert judge(places, place, {"name": name}, people=False).checked <= -SURE
@@ -194,10 +184,7 @@ def test_identical_rows_are_one_thing_only_if_they_say_enough(persons):
 def test_one_name_and_two_ways_to_reach_it_are_one_thing_however_common():
     firm = {"name": "Acme Tools", "address": "1 High St", "phone": "0113 496 0123"}
     table = pl.DataFrame([firm | {"note": f"call {n}"} for n in range(300)])
-    one = firm | {"note": "visit"}
-    found = judge(table, one, {"note": "letter"}, people=False)
-    assert found.first < 0 and found.checked >= SURE
-    assert judge(table, one, {"note": "letter", "phone": None}, people=False).checked < 0
+    assert samewise.dedupe(table).table["cluster_id"].n_unique() == 1
 
 
 @pytest.mark.parametrize(

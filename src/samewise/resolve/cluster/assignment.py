@@ -53,17 +53,12 @@ class Rivalry:
         found = [_find_multiplicity(own, log_odds, self) for own in ends]
         for at, own in enumerate(found):
             least = self.second_partner * (sizes[at] > _FAR_LARGER * (sizes[1 - at] + SPARE))
-            own = max(
-                own,
-                _crowding_in(ends[at], ends[1 - at], log_odds, sizes[1 - at]),
-                key=lambda each: each.factor,
-            )
+            crowded = _crowding_in(ends[at], ends[1 - at], log_odds, sizes[1 - at])
+            found[at] = own = crowded if crowded.factor > own.factor else own
             if self.free:
                 found[at] = _SINGLE if self.free[1 - at] else _MANY if own.single else own
-            else:
-                found[at] = (
-                    Multiplicity(max(own.share, least), least) if least > own.factor else own
-                )
+            elif least > own.factor:
+                found[at] = Multiplicity(max(own.share, least), least)
         return found[0], found[1]
 
 

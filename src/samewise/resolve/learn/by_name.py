@@ -74,11 +74,8 @@ def survey(
         sides: list[Ints] = [np.unique(pairs.left), np.unique(pairs.right)]
         side = int(sample.sizes[1] <= sample.sizes[0])
         partnered = np.maximum(equal, real)[sides[1 - side]].sum() * sample.weights[0]
-        side = (
-            1 - side
-            if partnered > _MOST * sample.sizes[1 - side] and partnered > sample.sizes[side]
-            else side
-        )
+        if partnered > max(_MOST * sample.sizes[1 - side], sample.sizes[side]):
+            side = 1 - side
         count, own = sample.sizes[side], sides[side]
     else:
         count, own = sample.sizes[0], np.unique([pairs.left, pairs.right])

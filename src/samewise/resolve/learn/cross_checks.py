@@ -17,7 +17,7 @@ from samewise.core.threads import parallel_map
 from samewise.kinds.measurements import Level
 from samewise.records import which
 from samewise.resolve.learn.evidence import Evidence
-from samewise.resolve.learn.overrides import SURE, Study, moved, overridden, same_house
+from samewise.resolve.learn.overrides import SURE, Study, moved, overridden
 from samewise.resolve.learn.priors import PRIORS
 from samewise.resolve.learn.regression import fit_logistic, sigmoid
 from samewise.resolve.learn.sample import Sample, thin
@@ -70,8 +70,7 @@ def checked_log_odds(study: Study) -> Floats:
     log_odds = np.where(vague(study, useful), np.fmax(log_odds, lowest(profile.context)), log_odds)
     for field, check in checks.items():
         if not profile.names[field]:
-            objects = evidence.differs[field] | branches(study, field)
-            objects &= ~(moved(study) | same_house(study, field))
+            objects = (evidence.differs[field] | branches(study, field)) & ~moved(study)
             log_odds = np.where(objects, np.fmin(log_odds, check + PRIORS.objection), log_odds)
     return overridden(study, log_odds)
 

@@ -19,7 +19,7 @@ from samewise.resolve.learn.sample import Sample
 
 SURE = 4.0  # Log odds.
 _SHORT_OF_UNIQUE = 1.2  # Nats: identical rows may be about three times as common as a unique one.
-_WAYS, _WAYS_WITH_SLIPS, _MIN_SPELLING = 2, 4, 0.7
+_MIN_SPELLING = 0.7  # With the same words, values less alike have them in another order.
 _OWN_DETAILS = 2  # Beside the name, such as a middle name and an age.
 _PAST_CHANCE = 3.0  # Nats: about one row in twenty has such a namesake.
 
@@ -45,13 +45,7 @@ class Study:
 
 def overridden(study: Study, log_odds: Floats) -> Floats:
     apart = in_one_building(study) | another_identifier(study)
-    same = (
-        identical(study)
-        | reached_alike(study)
-        | own_details(study)
-        | new_surname(study)
-        | one_key(study)
-    )
+    same = identical(study) | own_details(study) | new_surname(study) | one_key(study)
     log_odds = np.where(apart, np.minimum(log_odds, -SURE), log_odds)
     return np.where(same, np.maximum(log_odds, SURE), log_odds)
 
@@ -61,16 +55,6 @@ def moved(study: Study) -> Bools:
     evidence, profile = study.evidence, study.profile
     lasting = evidence.agrees[which(study.records.fields, lambda kind: kind.lasting)].any(axis=0)
     return np.asarray(lasting & profile.people & ~evidence.differs[profile.names].any(axis=0))
-
-
-def same_house(study: Study, field: int) -> Bools:
-    """At one house, it is more likely that the position `field` is wrong."""
-    places, pairs = study.records.geo.places, study.sample.pairs
-    if places is None or not study.records.fields[field].type.spatial:
-        return study.none
-    addresses = which(study.records.fields, lambda kind: kind.postal)
-    same = places.house[pairs.left] == places.house[pairs.right]
-    return np.asarray(same & study.evidence.agrees[addresses].any(axis=0))
 
 
 def in_one_building(study: Study) -> Bools:
@@ -98,28 +82,6 @@ def identical(study: Study) -> Bools:
     records, pairs = study.records, study.sample.pairs
     rare = study.evidence.surprise.sum(axis=0) >= records.max_idf - _SHORT_OF_UNIQUE
     return np.asarray(rare & (records.codes[pairs.left] == records.codes[pairs.right]).all(axis=1))
-
-
-def reached_alike(study: Study) -> Bools:
-    """However common, one name and two ways to reach it, with nothing against, are one thing.
-
-    With more ways, each value may have a slip.
-    """
-    fields, profile, equal = study.records.fields, study.profile, study.equal
-    if not profile.names.any():
-        return study.none
-    ways = which(fields, lambda kind: kind.defining and kind.shared_by != "many")
-    decisive = profile.defining & which(fields, lambda kind: not kind.spatial)
-    decisive |= which(fields, lambda kind: kind.exclusive and kind.shared_by == "one")
-
-    def all_but_blanks(alike: Bools, among: Bools, least: int) -> Bools:
-        against = (study.evidence.levels[decisive] != Level.BLANK) & ~alike[decisive]
-        enough = alike[among].sum(axis=0) >= least
-        return np.asarray(enough & alike[profile.names].all(axis=0) & ~against.any(axis=0))
-
-    near = equal | (study.compared.spelling >= _MIN_SPELLING)
-    slipped = all_but_blanks(near, ways | (profile.defining & ~profile.names), _WAYS_WITH_SLIPS)
-    return all_but_blanks(equal, ways, _WAYS) | slipped
 
 
 def own_details(study: Study) -> Bools:
