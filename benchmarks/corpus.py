@@ -2,11 +2,14 @@
 
 DATA_FOLDER holds corpus.tsv, with the columns `set` and `family`, and a folder for each set
 anywhere below it. In each family, the sets take turns to be in the first half and the second.
+Run as a script, this prints the mean score of each family.
 """
 
+import argparse
 from collections import Counter
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -169,3 +172,22 @@ def a_share(case, every):
     return replace(
         case, tables=[t.filter(case.entities(t).hash(1) % every == 0) for t in case.tables]
     )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
+    cases = list(read_corpus(parser.parse_args().folder))
+    scores = {case.name: case.score() for case in cases}
+    print("| Family | Sets | Mean | First half | Second half |\n| --- |" + " ---: |" * 4)
+    for family in [*dict.fromkeys(case.family for case in cases), None]:
+        own = [case for case in cases if family in (None, case.family)]
+        parts = [own, *([case for case in own if case.half == half] for half in (1, 2))]
+        means = [
+            np.mean([scores[c.name] for c in p]) if family else overall(p, scores) for p in parts
+        ]
+        print(f"| {family or 'Overall'} | {len(own)} |", *(f"{mean:.3f} |" for mean in means))
+
+
+if __name__ == "__main__":
+    main()
