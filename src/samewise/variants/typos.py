@@ -32,7 +32,9 @@ _LONE_PLACE = 0.2  # New values expected where no other word has been seen in th
 _AMONG_WORDS = 0.1  # A real relative of a word seldom has the very same words around it.
 _AMONG_NAMES = 30  # A person's first or only name has many more relatives than a word does.
 _REAL_AT_START, _REAL_AT_END, _REAL_VOWEL = 4, 6, 4
-_REAL_SOURCE = 2.0  # Log odds. A real word seldom has an unknown relative that differs inside.
+# Log odds for a slip in a real word, whose relatives are mostly in the dictionary too. The others
+# mostly differ at the start or the end, so there a lone word gets less or nothing.
+_REAL_SOURCE, _REAL_BUT_FOR_START = 2.6, 0.9
 _VOWELS = list(b"aeiou")
 _REAL_BY_LENGTH = 0.03, 0.8  # For one slip of a word of n letters: a * exp(-b * n).
 
@@ -85,7 +87,9 @@ def possible_typos(values: pl.Series, counts: Ints, *, people: bool) -> Suspects
     log_odds = np.log(exposure(usual) * chance / new)
     real = [own in real_words() for own in words.words.gather(words.word_of[right])]
     first, last = _at_the_edges(edits, words, right)
-    log_odds += _REAL_SOURCE * (np.array(real, bool) & ~first & ~last)
+    lone = words.sizes[edits.source] == 1
+    worth = np.select([lone & last, lone & first], [0, _REAL_BUT_FOR_START], _REAL_SOURCE)
+    log_odds += worth * (np.array(real, bool) & (not people))
     log_odds -= _RECURRING[edits.kind] * np.log(seen) + 2 * _RARER * (seen - 1) / usual
     degree = 1 - 1 / np.maximum(sizes[edits.variant], sizes[edits.source])
     return Suspects(numbers[edits.variant], numbers[edits.source], log_odds, degree)
