@@ -153,3 +153,10 @@ def test_a_rule_on_a_column_that_the_records_lack_forbids_nothing(people, tmp_pa
 def test_a_store_refuses_the_options_of_a_table(store):
     with pytest.raises(InputError, match="does not take on"):
         lookup(store, ["Ann"], on="name")
+
+
+def test_names_alone_are_not_lost_among_the_references_other_columns():
+    places = samewise.generate("places", rows=3000, duplicates=0, seed=4)[0]
+    links = samewise.link(places, places.select("name").drop_nulls()[:150]).table
+    same = links["left_name"].str.to_lowercase() == links["right_name"].str.to_lowercase()
+    assert links["right_id"].n_unique() > 130 and same.mean() > 0.8

@@ -50,6 +50,7 @@ def unchecked(study: Study) -> bool:
     """Whether the other fields say too little to check the names."""
     evidence, profile = study.evidence, study.profile
     telling = -np.log(evidence.u_probability) * profile.filled * evidence.relevance
+    telling *= study.compared.both.any(axis=1)  # A field that one table lacks checks nothing.
     return bool(telling[profile.context].sum() < _TELLING)
 
 
